@@ -1,0 +1,199 @@
+package dev.sluice.flow.beam;
+
+import com.google.common.collect.Lists;
+import dev.sluice.flow.Count;
+import dev.sluice.flow.Note;
+import dev.sluice.flow.Notes;
+import dev.sluice.flow.RunContext;
+import dev.sluice.flow.Split;
+import dev.sluice.flow.Stage;
+import dev.sluice.flow.Topic;
+import dev.sluice.flow.spill.Entry;
+import dev.sluice.flow.spill.Merge;
+import dev.sluice.flow.spill.SortedRuns;
+import dev.sluice.flow.step.StepInfo;
+import dev.sluice.model.Reject;
+import dev.sluice.model.RowBatch;
+import dev.sluice.model.bytes.RowCodec;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.coders.SerializableCoder;
+import org.apache.beam.sdk.transforms.Flatten;
+import org.apache.beam.sdk.transforms.GroupByKey;
+import org.apache.beam.sdk.transforms.Impulse;
+import org.apache.beam.sdk.transforms.Reshuffle;
+import org.apache.beam.sdk.transforms.View;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionList;
+import org.apache.beam.sdk.values.PCollectionView;
+
+/** Builds a job's Beam graph stage by stage, and keeps hold of every stage's rejects and notes. */
+public final class Wiring {
+  private final Pipeline pipeline;
+  private final RunContext context;
+  private final List<PCollection<KV<Integer, Note>>> notes = new ArrayList<>();
+  private final List<PCollection<Reject>> rejects = new ArrayList<>();
+  private final Map<String, PCollectionView<byte[]>> parameters = new HashMap<>();
+  private int transforms;
+
+  /** Decides, once all stages before it are done, what is to be read next. */
+  @FunctionalInterface
+  public interface Planner extends Serializable {
+    List<Split> plan(Notes notes, RunContext context) throws IOException;
+  }
+
+  public Wiring(Pipeline pipeline, RunContext context) {
+    this.pipeline = pipeline;
+    this.context = context;
+  }
+
+  public RunContext context() {
+    return context;
+  }
+
+  /** The rejects of all stages so far. */
+  public List<PCollection<Reject>> rejects() {
+    return List.copyOf(rejects);
+  }
+
+  /** A name that is unique in the pipeline. */
+  public String name(StepInfo step, String part) {
+    return step.name().replace('/', '.') + " " + part + " #" + ++transforms;
+  }
+
+  /** Runs a stage that may reject rows, and that reads the named parameters. */
+  public <T> PCollection<RowBatch> apply(
+      StepInfo step, PCollection<T> input, Stage<T> stage, Set<String> reads) {
+    Map<String, PCollectionView<byte[]>> views = new HashMap<>(parameters);
+    views.keySet().retainAll(reads);
+    return collect(
+        step, input.apply(name(step, "rows"), new RunStage<>(step.id(), stage, context, views)));
+  }
+
+  public <T> PCollection<RowBatch> apply(StepInfo step, PCollection<T> input, Stage<T> stage) {
+    return apply(step, input, stage, Set.of());
+  }
+
+  private PCollection<RowBatch> collect(StepInfo step, StepOutput output) {
+    notes.add(output.notes());
+    rejects.add(output.rejects());
+    Stage<Reject> keep = (out, unused) -> out.spool(Topic.REJECTS)::add;
+    notes.add(
+        output
+            .rejects()
+            .apply(name(step, "rejects"), new RunStage<>(step.id(), keep, context, Map.of()))
+            .notes());
+    return output.rows();
+  }
+
+  /** Runs a stage that rejects nothing. */
+  public <T> PCollection<RowBatch> applySafe(StepInfo step, PCollection<T> input, Stage<T> stage) {
+    StepOutput output =
+        input.apply(name(step, "work"), new RunStage<>(step.id(), stage, context, Map.of()));
+    notes.add(output.notes());
+    return output.rows();
+  }
+
+  /** Counts rows as having gone through a step that does nothing to them. */
+  public void countPassing(StepInfo step, PCollection<RowBatch> rows) {
+    applySafe(
+        step,
+        rows,
+        (out, unused) ->
+            batch -> {
+              out.count(Count.IN, batch.rows().size());
+              out.count(Count.OUT, batch.rows().size());
+            });
+  }
+
+  /** One element, with the notes of all stages so far, which comes when they have all finished. */
+  public PCollection<Notes> afterAll(StepInfo step) {
+    if (notes.isEmpty()) {
+      seed(step);
+    }
+    return PCollectionList.of(notes)
+        .apply(name(step, "notes"), Flatten.pCollections())
+        .apply(name(step, "wait"), GroupByKey.create())
+        .apply(
+            name(step, "gather"),
+            new Expand<>(
+                all -> List.of(new Notes(Lists.newArrayList(all.getValue()))),
+                SerializableCoder.of(Notes.class)));
+  }
+
+  /**
+   * Starts from nothing. It leaves a note, so that {@link #afterAll} has an element even if no row
+   * comes.
+   */
+  public PCollection<byte[]> seed(StepInfo step) {
+    PCollection<byte[]> impulse = pipeline.apply(name(step, "start"), Impulse.create());
+    applySafe(
+        step,
+        impulse,
+        (out, unused) -> element -> out.note(new Note.Tally(out.step(), Count.IN, 0)));
+    return impulse;
+  }
+
+  /** Reads splits, dealt out evenly among the workers. */
+  public PCollection<RowBatch> read(StepInfo step, List<Split> splits) {
+    List<Split> all = List.copyOf(splits);
+    return spread(
+        step,
+        seed(step)
+            .apply(
+                name(step, "splits"),
+                new Expand<>(impulse -> all, SerializableCoder.of(Split.class))),
+        all.size() > 1);
+  }
+
+  /** Waits for all stages so far, then reads the splits that the planner makes of their notes. */
+  public PCollection<RowBatch> readAfterAll(StepInfo step, Planner planner) {
+    RunContext shared = context;
+    return spread(
+        step,
+        afterAll(step)
+            .apply(
+                name(step, "plan"),
+                new Expand<>(all -> planner.plan(all, shared), SerializableCoder.of(Split.class))),
+        true);
+  }
+
+  /** Reads back, in input order, the rows that were spooled under a topic. */
+  public PCollection<RowBatch> replay(StepInfo step, Topic topic) {
+    return readAfterAll(
+        step,
+        (all, shared) -> {
+          SortedRuns runs = all.runs(topic, shared.work());
+          return runs.ranges(2 * shared.parallelism()).stream()
+              .<Split>map(
+                  range ->
+                      (out, unused) -> {
+                        try (Merge rows = runs.open(range)) {
+                          for (Entry entry = rows.next(); entry != null; entry = rows.next()) {
+                            out.emit(RowCodec.readRow(entry.payload()), entry.bytes().length);
+                          }
+                        }
+                      })
+              .toList();
+        });
+  }
+
+  /** Makes a value, in {@link RowCodec}'s form, readable by later stages. */
+  public void define(StepInfo step, String parameter, PCollection<byte[]> value) {
+    parameters.put(parameter, value.apply(name(step, "view"), View.asSingleton()));
+  }
+
+  private PCollection<RowBatch> spread(StepInfo step, PCollection<Split> splits, boolean several) {
+    return apply(
+        step,
+        several ? splits.apply(name(step, "deal"), Reshuffle.viaRandomKey()) : splits,
+        (out, shared) -> split -> split.read(out, shared));
+  }
+}

@@ -1,0 +1,197 @@
+package dev.sluice.flow.step;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import dev.sluice.flow.RunContext;
+import dev.sluice.flow.beam.Wiring;
+import dev.sluice.flow.spill.WorkFolder;
+import dev.sluice.model.Mistakes;
+import dev.sluice.model.value.Conversions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** What the steps of one job share while they are bound: settings, inputs, targets and mistakes. */
+public final class Binding implements AutoCloseable {
+  private final JobSettings job;
+  private final RunSettings run;
+  private final Host host;
+  private final Mistakes mistakes;
+  private final List<Input> inputs = new ArrayList<>();
+  private final List<Participant> participants = new ArrayList<>();
+  private final Map<Class<?>, Object> shared = new HashMap<>();
+  private final List<String> remarks = new ArrayList<>();
+  private final List<String> intentions = new ArrayList<>();
+  private final Map<Integer, Integer> declines = new HashMap<>();
+  private final Map<Path, Path> archive = new LinkedHashMap<>();
+  private final List<String> effects = new ArrayList<>();
+  private List<Integer> sourceInputs = List.of();
+  private final List<SideSource> sideSources = new ArrayList<>();
+  private OptionalLong inputBytes = OptionalLong.empty();
+  private Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
+
+  public Binding(JobSettings job, RunSettings run, Host host, Mistakes mistakes) {
+    this.job = job;
+    this.run = run;
+    this.host = host;
+    this.mistakes = mistakes;
+  }
+
+  public JobSettings job() {
+    return job;
+  }
+
+  public RunSettings run() {
+    return run;
+  }
+
+  public Host host() {
+    return host;
+  }
+
+  public Mistakes mistakes() {
+    return mistakes;
+  }
+
+  /** Gives the index by which rows name the input. */
+  public int add(Input input) {
+    inputs.add(input);
+    return inputs.size() - 1;
+  }
+
+  public List<Input> inputs() {
+    return inputs;
+  }
+
+  /**
+   * Notes that the inputs so far are the job's source, and that later ones are only looked things
+   * up in.
+   */
+  public void endSource(OptionalLong bytes) {
+    sourceInputs = IntStream.range(0, inputs.size()).boxed().toList();
+    inputBytes = bytes;
+  }
+
+  /** Has a further source read from the start, so that it sees what was there before any write. */
+  public void addSideSource(BoundSource source, SideSource reading) {
+    sideSources.add(reading);
+    inputBytes =
+        inputBytes.isPresent() && source.bytes().isPresent()
+            ? OptionalLong.of(inputBytes.getAsLong() + source.bytes().getAsLong())
+            : OptionalLong.empty();
+  }
+
+  /** Adds a source's stages to the graph. */
+  @FunctionalInterface
+  public interface SideSource {
+    void wire(Wiring wiring) throws IOException;
+  }
+
+  public void wireSideSources(Wiring wiring) throws IOException {
+    for (SideSource source : sideSources) {
+      source.wire(wiring);
+    }
+  }
+
+  /** The size of all that the job reads, if that is known beforehand. */
+  public OptionalLong inputBytes() {
+    return inputBytes;
+  }
+
+  public List<Integer> sourceInputs() {
+    return sourceInputs;
+  }
+
+  public <P extends Participant> P join(P participant) {
+    participants.add(participant);
+    return participant;
+  }
+
+  public List<Participant> participants() {
+    return participants;
+  }
+
+  /** The job's one object of a class, through which steps of a kind know of each other. */
+  public <T> T shared(Class<T> type, Supplier<T> first) {
+    if (!shared.containsKey(type)) {
+      shared.put(type, first.get());
+    }
+    return requireNonNull(type.cast(shared.get(type)));
+  }
+
+  /** Notes a step whose work is seen outside the job, by what it writes to. */
+  public void addEffect(String target) {
+    effects.add(target);
+  }
+
+  public List<String> effects() {
+    return effects;
+  }
+
+  /** Notes that one such step has no use for an input, having loaded it before. */
+  public void decline(int input) {
+    declines.merge(input, 1, Integer::sum);
+  }
+
+  public boolean isWanted(int input) {
+    return effects.isEmpty() || declines.getOrDefault(input, 0) < effects.size();
+  }
+
+  /** Something for the closing summary and the report. */
+  public void remark(String text) {
+    remarks.add(text);
+  }
+
+  public List<String> remarks() {
+    return remarks;
+  }
+
+  /** A change of structure that a run would make, for {@code check} to show. */
+  public void intend(String text) {
+    intentions.add(text);
+  }
+
+  public List<String> intentions() {
+    return intentions;
+  }
+
+  /** Files to move once all jobs are done, each with the folder to move it to. */
+  public Map<Path, Path> archive() {
+    return archive;
+  }
+
+  /** The run's time; for a run that resumes, that of its first attempt. */
+  public Instant now() {
+    return now;
+  }
+
+  public void resumeRunOf(Instant started) {
+    now = started;
+  }
+
+  public RunContext context(WorkFolder work) {
+    return new RunContext(
+        work,
+        run.parallelism(),
+        now,
+        job.zone(),
+        inputs.stream().map(Input::name).toList(),
+        inputs.stream().map(input -> new Conversions(input.notation(), job.zone())).toList(),
+        Map.of());
+  }
+
+  @Override
+  public void close() {
+    Lists.reverse(participants).forEach(Participant::close);
+  }
+}

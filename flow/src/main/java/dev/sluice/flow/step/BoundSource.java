@@ -1,0 +1,27 @@
+package dev.sluice.flow.step;
+
+import dev.sluice.flow.Split;
+import dev.sluice.model.Schema;
+import java.io.IOException;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** A source whose columns are known. */
+public interface BoundSource {
+  /** No input at all: the job is checked as far as it can be, and does nothing. */
+  BoundSource ABSENT = of(Schema.UNKNOWN, 0, List.of());
+
+  /** A source whose parts are known from the start. */
+  static BoundSource of(Schema schema, long bytes, List<Split> splits) {
+    record Known(Schema schema, OptionalLong bytes, List<Split> splits) implements BoundSource {}
+    return new Known(schema, OptionalLong.of(bytes), splits);
+  }
+
+  Schema schema();
+
+  /** The size of the input, if it is known before reading. */
+  OptionalLong bytes();
+
+  /** Cuts the input into parts. Called once the job's targets are prepared. */
+  List<Split> splits() throws IOException;
+}

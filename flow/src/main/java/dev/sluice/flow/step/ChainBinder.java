@@ -1,0 +1,77 @@
+package dev.sluice.flow.step;
+
+import dev.sluice.flow.beam.Wiring;
+import dev.sluice.model.RowBatch;
+import dev.sluice.model.Schema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.beam.sdk.values.PCollection;
+
+/**
+ * Binds a chain a step at a time, so that branches can take turns, and later expands it likewise.
+ */
+public final class ChainBinder {
+  private final Chain chain;
+  private final Binding binding;
+  private final boolean consumed;
+  private final List<BoundStep> bound = new ArrayList<>();
+  private Upstream end;
+
+  /** The input tells whether anything takes the rows that leave the chain. */
+  public ChainBinder(Chain chain, Upstream input, Binding binding) {
+    this.chain = chain;
+    this.binding = binding;
+    this.consumed = input.consumed();
+    this.end = input;
+  }
+
+  /** The steps that are not bound yet. */
+  public List<Chain.Link> remaining() {
+    return chain.links().subList(bound.size(), chain.links().size());
+  }
+
+  /** The rows after the last step that is bound. */
+  public Upstream end() {
+    return end;
+  }
+
+  public void learn(Map<String, Upstream.Parameter> parameters) {
+    end = end.withParameters(parameters);
+  }
+
+  public void bindNext() {
+    Chain.Link link = remaining().get(0);
+    Upstream input = end.consumed(goesOn(bound.size()));
+    BoundStep step =
+        binding
+            .mistakes()
+            .attempt(link.info().location(), () -> link.step().bind(input, link.info(), binding))
+            .orElse(new BoundStep.Broken(Schema.UNKNOWN));
+    bound.add(step);
+    end = step.after(input, link.info());
+  }
+
+  public ChainBinder bindAll() {
+    while (!remaining().isEmpty()) {
+      bindNext();
+    }
+    return this;
+  }
+
+  public PCollection<RowBatch> expand(int index, PCollection<RowBatch> rows, Wiring wiring) {
+    return bound.get(index).expand(rows, wiring);
+  }
+
+  public PCollection<RowBatch> expandAll(PCollection<RowBatch> input, Wiring wiring) {
+    PCollection<RowBatch> rows = input;
+    for (BoundStep step : bound) {
+      rows = step.expand(rows, wiring);
+    }
+    return rows;
+  }
+
+  private boolean goesOn(int index) {
+    return consumed || index + 1 < chain.links().size();
+  }
+}

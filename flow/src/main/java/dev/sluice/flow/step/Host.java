@@ -1,0 +1,29 @@
+package dev.sluice.flow.step;
+
+import dev.sluice.model.Mistake;
+import java.io.PrintStream;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Map;
+
+/**
+ * The surroundings of a run.
+ *
+ * @param directory where relative paths start
+ */
+public record Host(
+    Path directory, Map<String, String> environment, PrintStream out, PrintStream err) {
+  /** Where history, cursors and work folders live. */
+  public Path home() {
+    String home = environment.getOrDefault("SLUICE_HOME", "");
+    return resolve(home.isEmpty() ? ".sluice" : home);
+  }
+
+  public Path resolve(String path) {
+    try {
+      return directory.resolve(path).toAbsolutePath().normalize();
+    } catch (InvalidPathException e) {
+      throw new Mistake("'" + path + "' is not a valid path: " + e.getReason());
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package dev.sluice.flow.step;
+
+import dev.sluice.flow.Note;
+import dev.sluice.flow.Notes;
+import dev.sluice.flow.RunContext;
+import dev.sluice.model.InvalidJob;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * A target, or a source with a memory, as the driver takes it through a run. Each phase is done for
+ * all participants before the next begins.
+ */
+public interface Participant extends AutoCloseable {
+  /** The order of settling: files side by side, then databases, then what needs all rejects. */
+  enum Phase {
+    FILES,
+    DATABASES,
+    SOURCES
+  }
+
+  Phase phase();
+
+  /** Keeps other runs away, or throws {@link InvalidJob}. Changes nothing. */
+  default void claim() throws IOException {}
+
+  /** Gets ready for the pipeline. */
+  default void prepare() throws IOException {}
+
+  /** After the pipeline: does all that can still fail, as yet unseen, and gives further notes. */
+  default List<Note> settle(Notes notes, RunContext context) throws IOException {
+    return List.of();
+  }
+
+  /** Makes what was settled visible, where that could yet go wrong. */
+  default void commit() throws IOException {}
+
+  /** Makes what was settled visible, where that is a mere rename. */
+  default void publish() throws IOException {}
+
+  /** The job is done and reported: forgets its progress, and remembers what the next run needs. */
+  default void finish() throws IOException {}
+
+  /**
+   * The job has failed over its rejects: makes the next run try those rows again, where that is
+   * safe.
+   */
+  default void rewind() throws IOException {}
+
+  /** Lets go, and discards whatever was not published. */
+  @Override
+  default void close() {}
+}

@@ -1,0 +1,14 @@
+package dev.sluice.flow.step;
+
+/**
+ * What the command line says about how to run, as far as steps need to know.
+ *
+ * @param glance whether only the first rows are wanted, as for a preview
+ */
+public record RunSettings(
+    int parallelism, long splitBytes, boolean dryRun, boolean fromScratch, boolean glance) {
+  public static final long DEFAULT_SPLIT_BYTES = 8 << 20;
+
+  /** How many rows of each input a glance takes in. */
+  public static final int GLANCE_ROWS = 1000;
+}

@@ -1,0 +1,19 @@
+package dev.sluice.flow.step;
+
+import dev.sluice.model.Mistake;
+import java.io.IOException;
+
+/** What a {@code read} describes, parsed but not yet opened. */
+@FunctionalInterface
+public interface Source {
+  /** Stands for a source whose mistake has been noted. */
+  Source BROKEN = binding -> BoundSource.ABSENT;
+
+  /** Looks at the source to learn its columns. Throws a {@link Mistake}. */
+  BoundSource bind(Binding binding);
+
+  /** Changes whenever the files that would be read do. */
+  default String stamp(Host host) throws IOException {
+    return "";
+  }
+}

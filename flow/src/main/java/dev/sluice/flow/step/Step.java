@@ -1,0 +1,32 @@
+package dev.sluice.flow.step;
+
+import dev.sluice.model.Mistake;
+import java.util.List;
+import java.util.Set;
+
+/** A step as its job describes it, parsed but not yet checked against any columns. */
+@FunctionalInterface
+public interface Step {
+  /** Resolves names and checks types. Throws a {@link Mistake}, or notes several in the binding. */
+  BoundStep bind(Upstream input, StepInfo info, Binding binding);
+
+  /** The chains that this step holds. */
+  default List<Chain> branches() {
+    return List.of();
+  }
+
+  /** The sources that this step reads beside its input. */
+  default List<Read> sources() {
+    return List.of();
+  }
+
+  /** The names that it reads as {@code ctx.name}. */
+  default Set<String> reads() {
+    return Set.of();
+  }
+
+  /** The parameters that it sets for others. */
+  default Set<String> sets() {
+    return Set.of();
+  }
+}

@@ -1,0 +1,52 @@
+package dev.sluice.io.file;
+
+import dev.sluice.flow.Output;
+import dev.sluice.flow.RunContext;
+import dev.sluice.flow.Split;
+import dev.sluice.flow.step.Binding;
+import dev.sluice.flow.step.BoundSource;
+import dev.sluice.flow.step.RunSettings;
+import dev.sluice.model.JobFailure;
+import dev.sluice.model.Schema;
+import dev.sluice.model.value.Conversions;
+import java.io.IOException;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** The files of one read, with their columns brought together. */
+record BoundFiles(Schema schema, List<Member> members, Binding binding) implements BoundSource {
+  record Member(FileInput input, RowShaper shaper) {}
+
+  @Override
+  public OptionalLong bytes() {
+    return OptionalLong.of(
+        members.stream().mapToLong(member -> member.input().unpackedBytes()).sum());
+  }
+
+  @Override
+  public List<Split> splits() {
+    long most = binding.run().glance() ? RunSettings.GLANCE_ROWS : Long.MAX_VALUE;
+    return members.stream()
+        .filter(member -> binding.isWanted(member.shaper().input()))
+        .flatMap(
+            member ->
+                member.input().parts().stream()
+                    .<Split>map(
+                        part -> new FileSplit(member.input().name(), part, member.shaper(), most)))
+        .toList();
+  }
+
+  private record FileSplit(String name, Part part, RowShaper shaper, long most) implements Split {
+    @Override
+    public void read(Output out, RunContext context) {
+      Conversions conversions = context.conversions().get(shaper.input());
+      try (RecordCursor cursor = part.open()) {
+        for (long count = 0; count < most && cursor.next(); count++) {
+          shaper.read(cursor, conversions, out);
+        }
+      } catch (IOException e) {
+        throw JobFailure.io("cannot read " + name, e);
+      }
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package dev.sluice.io.file;
+
+import dev.sluice.model.Column;
+import dev.sluice.model.Names;
+import dev.sluice.model.Schema;
+import dev.sluice.model.Type;
+import dev.sluice.model.job.Options;
+import dev.sluice.model.job.Setting;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Brings the columns of several files together by name, as a read's options say. */
+record FileColumns(
+    Map<String, Type> types, Map<String, List<String>> aliases, List<String> optional) {
+  /**
+   * The result.
+   *
+   * @param places for each file, where each of its columns stands in the schema
+   */
+  record Layout(Schema schema, List<List<Integer>> places) {}
+
+  static FileColumns parse(Options options) {
+    Map<String, Type> types = new LinkedHashMap<>();
+    Setting.each(
+        options.read("types", Setting::entries).orElse(List.of()),
+        entry -> types.computeIfAbsent(entry.name(), name -> entry.as(Type::parse)));
+    Map<String, List<String>> aliases = new LinkedHashMap<>();
+    Setting.each(
+        options.read("aliases", Setting::entries).orElse(List.of()),
+        entry -> aliases.computeIfAbsent(entry.name(), name -> entry.texts()));
+    return new FileColumns(types, aliases, options.texts("optional"));
+  }
+
+  Layout unite(List<String> files, List<List<Column>> headers) {
+    List<Column> all = new ArrayList<>();
+    List<List<Integer>> places = new ArrayList<>();
+    for (List<Column> header : headers) {
+      places.add(place(renamed(header), all));
+    }
+    for (String name : optional) {
+      if (Names.find(name, Schema.of(all).names()) < 0) {
+        all.add(new Column(name, Type.TEXT));
+      }
+    }
+    Schema united = Schema.of(all);
+    Set<Integer> mayLack = optional.stream().map(united::indexOf).collect(Collectors.toSet());
+    for (int file = files.size() - 1; file >= 0; file--) {
+      Set<Integer> present = Set.copyOf(places.get(file));
+      for (int i = 0; i < all.size(); i++) {
+        if (!present.contains(i) && !mayLack.contains(i)) {
+          all.set(i, new Column(all.get(i).name(), all.get(i).type(), files.get(file)));
+        }
+      }
+    }
+    all.replaceAll(column -> column.type().equals(Type.NULL) ? column.typed(Type.ANY) : column);
+    types.forEach(
+        (name, type) -> all.set(united.indexOf(name), all.get(united.indexOf(name)).typed(type)));
+    return new Layout(Schema.of(all), places);
+  }
+
+  private List<Column> renamed(List<Column> header) {
+    List<String> names = Schema.of(header).names();
+    List<Column> renamed = new ArrayList<>(header);
+    aliases.forEach(
+        (name, others) ->
+            Stream.concat(Stream.of(name), others.stream())
+                .map(spelling -> Names.find(spelling, names))
+                .filter(index -> index >= 0)
+                .findFirst()
+                .ifPresent(index -> renamed.set(index, header.get(index).named(name))));
+    return renamed;
+  }
+
+  /** Two columns of one file never share a place, however alike their names. */
+  static List<Integer> place(List<Column> header, List<Column> all) {
+    List<String> known = Schema.of(all).names();
+    List<String> own = Schema.of(header).names();
+    boolean same = known.equals(own);
+    List<Integer> places = new ArrayList<>();
+    for (int i = 0; i < header.size(); i++) {
+      int place = same ? i : Names.find(own.get(i), known);
+      if (place >= 0 && (same || Names.find(known.get(place), own) == i)) {
+        all.set(place, all.get(place).typed(all.get(place).type().unite(header.get(i).type())));
+      } else {
+        place = all.size();
+        all.add(header.get(i));
+      }
+      places.add(place);
+    }
+    return places;
+  }
+}

@@ -1,0 +1,126 @@
+package dev.sluice.io.file;
+
+import dev.sluice.flow.Notes;
+import dev.sluice.flow.spill.WorkFolder;
+import dev.sluice.flow.step.Input;
+import dev.sluice.model.JobFailure;
+import dev.sluice.model.Position;
+import dev.sluice.model.value.Notation;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One file of a read, as the driver knows it. */
+final class FileInput implements Input {
+  private static final int ASSUMED_COMPRESSION = 10;
+
+  private final SourceFile file;
+  private final OpenFile content;
+  private final FileNotation notation;
+  private final long splitBytes;
+  private @Nullable List<Part> parts;
+  private @Nullable String hash;
+
+  FileInput(SourceFile file, OpenFile content, FileNotation notation, long splitBytes) {
+    this.file = file;
+    this.content = content;
+    this.notation = notation;
+    this.splitBytes = splitBytes;
+  }
+
+  OpenFile content() {
+    return content;
+  }
+
+  long unpackedBytes() {
+    return file.path().toFile().length()
+        * (file.name().matches("(?i).*\\.(gz|xlsx|ods|parquet)") ? ASSUMED_COMPRESSION : 1);
+  }
+
+  List<Part> parts() {
+    try {
+      if (parts == null) {
+        parts = file.glance() ? List.of(content.whole()) : content.parts(splitBytes);
+      }
+      return parts;
+    } catch (IOException e) {
+      throw JobFailure.io("cannot read " + name(), e);
+    }
+  }
+
+  @Override
+  public String name() {
+    return file.name();
+  }
+
+  @Override
+  public Notation notation() {
+    return notation;
+  }
+
+  @Override
+  public boolean isRepeatable() {
+    return true;
+  }
+
+  @Override
+  public synchronized Optional<String> contentHash() {
+    try {
+      hash = hash != null ? hash : file.contentHash();
+      return Optional.of(hash);
+    } catch (IOException e) {
+      throw JobFailure.io("cannot read " + name(), e);
+    }
+  }
+
+  @Override
+  public Map<String, String> detected() {
+    Map<String, String> all = new LinkedHashMap<>(content.detected());
+    all.putAll(notation.detected());
+    return all;
+  }
+
+  @Override
+  public Records records(Notes notes, WorkFolder work) {
+    return new Finder(parts());
+  }
+
+  /** Reads forward, and jumps over parts in which nothing is asked for. */
+  private static final class Finder implements Records {
+    private final List<Part> parts;
+    private int part;
+    private @Nullable RecordCursor cursor;
+    private long reached = -1;
+    private String raw = "";
+
+    Finder(List<Part> parts) {
+      this.parts = parts;
+    }
+
+    @Override
+    public String at(Position position) throws IOException {
+      while (part + 1 < parts.size() && parts.get(part + 1).firstRecord() <= position.record()) {
+        part++;
+        close();
+      }
+      RecordCursor open = cursor != null ? cursor : parts.get(part).open();
+      cursor = open;
+      while (reached < position.record() && open.next()) {
+        reached = open.record();
+        raw = reached == position.record() ? open.raw() : "";
+      }
+      return raw;
+    }
+
+    @Override
+    public void close() throws IOException {
+      if (cursor != null) {
+        cursor.close();
+      }
+      cursor = null;
+    }
+  }
+}

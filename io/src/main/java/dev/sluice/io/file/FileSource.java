@@ -1,0 +1,122 @@
+package dev.sluice.io.file;
+
+import dev.sluice.flow.step.Binding;
+import dev.sluice.flow.step.BoundSource;
+import dev.sluice.flow.step.Host;
+import dev.sluice.flow.step.Source;
+import dev.sluice.model.Digests;
+import dev.sluice.model.JobFailure;
+import dev.sluice.model.Mistake;
+import dev.sluice.model.job.Options;
+import dev.sluice.model.job.Setting;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A {@code read} of a file or of the files that a pattern matches, in name order. */
+public record FileSource(
+    String pattern,
+    FormatReader reader,
+    FileColumns columns,
+    FileNotation.Told notation,
+    boolean allowEmpty,
+    Optional<String> archive)
+    implements Source {
+
+  public static FileSource parse(Options options) {
+    Setting path = options.require("file");
+    return new FileSource(
+        path.text(),
+        Formats.of(options, path).reader().apply(options),
+        FileColumns.parse(options),
+        FileNotation.Told.parse(options),
+        options.flag("allow_empty"),
+        options.read("archive", Setting::text));
+  }
+
+  @Override
+  public BoundSource bind(Binding binding) {
+    List<FileInput> inputs = new ArrayList<>();
+    for (String name : names(binding.host())) {
+      Path path = binding.host().resolve(name);
+      binding.shared(JobFiles.class, JobFiles::new).read(name, path);
+      FileInput input =
+          open(new SourceFile(name, path.toString(), binding.run().glance()), binding);
+      if (!input.content().columns().isEmpty()) {
+        inputs.add(input);
+      } else if (!allowEmpty) {
+        throw new Mistake(name + " is empty; set allow_empty: true to pass over such files");
+      }
+      archive.ifPresent(folder -> binding.archive().put(path, binding.host().resolve(folder)));
+    }
+    if (inputs.isEmpty()) {
+      return BoundSource.ABSENT;
+    }
+    FileColumns.Layout layout =
+        columns.unite(
+            inputs.stream().map(FileInput::name).toList(),
+            inputs.stream().map(input -> input.content().columns()).toList());
+    List<BoundFiles.Member> members = new ArrayList<>();
+    for (FileInput input : inputs) {
+      members.add(
+          new BoundFiles.Member(
+              input,
+              new RowShaper(
+                  binding.add(input),
+                  input.content().columns(),
+                  layout.places().get(members.size()),
+                  layout.schema())));
+    }
+    return new BoundFiles(layout.schema(), members, binding);
+  }
+
+  @Override
+  public String stamp(Host host) throws IOException {
+    List<String> parts = new ArrayList<>();
+    for (String name : Glob.expand(pattern, host)) {
+      parts.addAll(
+          List.of(name, new SourceFile(name, host.resolve(name).toString(), false).contentHash()));
+    }
+    return Digests.of(parts);
+  }
+
+  private List<String> names(Host host) {
+    try {
+      List<String> names = Glob.expand(pattern, host);
+      if (names.isEmpty() && !allowEmpty) {
+        throw new Mistake(
+            Glob.isPattern(pattern)
+                ? "no file matches " + pattern + "; set allow_empty: true if that is fine"
+                : "there is no file " + pattern);
+      }
+      return names;
+    } catch (IOException e) {
+      throw new Mistake("cannot list " + pattern + ": " + JobFailure.explain(e));
+    }
+  }
+
+  private FileInput open(SourceFile file, Binding binding) {
+    if (!Files.isRegularFile(file.path())) {
+      throw new Mistake(
+          file.name()
+              + (Files.isDirectory(file.path())
+                  ? " is a folder; name a file, or a pattern such as " + file.name() + "/*.csv"
+                  : " is not a regular file; Sluice reads its input more than once"));
+    }
+    try {
+      OpenFile content = reader.open(file);
+      return new FileInput(
+          file,
+          content,
+          FileNotation.of(file.name(), content, notation),
+          binding.run().splitBytes());
+    } catch (IOException e) {
+      throw new Mistake("cannot read " + file.name() + ": " + JobFailure.explain(e));
+    } catch (Mistake mistake) {
+      throw new Mistake(file.name() + ": " + mistake.text());
+    }
+  }
+}

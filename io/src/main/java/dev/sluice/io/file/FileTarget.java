@@ -1,0 +1,176 @@
+package dev.sluice.io.file;
+
+import dev.sluice.flow.Count;
+import dev.sluice.flow.Note;
+import dev.sluice.flow.Notes;
+import dev.sluice.flow.PathLock;
+import dev.sluice.flow.RunContext;
+import dev.sluice.flow.Topic;
+import dev.sluice.flow.step.Binding;
+import dev.sluice.flow.step.Participant;
+import dev.sluice.model.InvalidJob;
+import dev.sluice.model.JobFailure;
+import dev.sluice.model.Mistake;
+import dev.sluice.model.Schema;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.output.CloseShieldOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file that a job writes. It is put together under another name, and renamed when the job is
+ * done.
+ */
+final class FileTarget implements Participant {
+  static final String STANDARD_OUTPUT = "-";
+
+  private record Writing(int step, FormatWriter writer, Schema schema) {}
+
+  private final String name;
+  private final Path path;
+  private final Binding binding;
+  private final List<Writing> writings = new ArrayList<>();
+  private final List<FormatWriter.Content> contents = new ArrayList<>();
+  private final Deque<Path> createdFolders = new ArrayDeque<>();
+  private @Nullable PathLock draft;
+
+  FileTarget(String name, Path path, Binding binding) {
+    this.name = name;
+    this.path = path;
+    this.binding = binding;
+  }
+
+  static Topic chunks(int step) {
+    return new Topic(step, "chunks");
+  }
+
+  void add(int step, FormatWriter writer, Schema schema) {
+    for (Writing other : writings) {
+      if (!name.equals(STANDARD_OUTPUT)
+          && writer.sheet().orElse("").equalsIgnoreCase(other.writer().sheet().orElse(""))) {
+        throw new Mistake(
+            "the job writes "
+                + writer.sheet().map(sheet -> "the sheet '" + sheet + "' of ").orElse("")
+                + name
+                + " twice; join the rows with a union step");
+      }
+    }
+    if (!name.equals(STANDARD_OUTPUT)) {
+      checkPlace();
+    }
+    writings.add(new Writing(step, writer, schema));
+  }
+
+  private void checkPlace() {
+    if (Files.exists(path) && !Files.isRegularFile(path)) {
+      throw new Mistake("cannot write " + name + ": it is a folder or a device");
+    }
+    Path folder =
+        Stream.iterate(path.getParent(), Objects::nonNull, Path::getParent)
+            .filter(Files::exists)
+            .findFirst()
+            .orElseThrow();
+    if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
+      throw new Mistake(
+          "cannot write " + name + ": " + folder + " is not a folder that you may write in");
+    }
+  }
+
+  @Override
+  public Phase phase() {
+    return Phase.FILES;
+  }
+
+  @Override
+  public void claim() {
+    if (binding.run().dryRun() || name.equals(STANDARD_OUTPUT)) {
+      return;
+    }
+    try {
+      Stream.iterate(path.getParent(), Files::notExists, Path::getParent)
+          .forEach(createdFolders::add);
+      Files.createDirectories(path.getParent());
+      draft =
+          PathLock.tryAcquire(path.resolveSibling("." + path.getFileName() + ".sluice"))
+              .orElseThrow(() -> new InvalidJob("another run is writing " + name));
+    } catch (IOException e) {
+      throw JobFailure.io("cannot write " + name, e);
+    }
+  }
+
+  @Override
+  public List<Note> settle(Notes notes, RunContext context) {
+    try {
+      for (Writing writing : writings) {
+        contents.add(
+            new FormatWriter.Content(
+                writing.writer(),
+                writing.schema(),
+                notes.runs(chunks(writing.step()), context.work()),
+                notes.count(writing.step(), Count.OUT)));
+      }
+      if (draft != null) {
+        keepPermissions(draft.file());
+        assemble(contents, Channels.newOutputStream(draft.channel().truncate(0)));
+        draft.channel().force(false);
+      }
+      return List.of();
+    } catch (IOException e) {
+      throw JobFailure.io("cannot write " + name, e);
+    }
+  }
+
+  private void keepPermissions(Path replacement) throws IOException {
+    if (Files.exists(path)
+        && path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      Files.setPosixFilePermissions(replacement, Files.getPosixFilePermissions(path));
+    }
+  }
+
+  private void assemble(List<FormatWriter.Content> some, OutputStream target) throws IOException {
+    OutputStream shielded = CloseShieldOutputStream.wrap(target);
+    try (OutputStream out =
+        new BufferedOutputStream(
+            SourceFile.isCompressed(name) ? new GZIPOutputStream(shielded, 1 << 16) : shielded,
+            1 << 16)) {
+      some.get(0).writer().assemble(some, out);
+    }
+    target.flush();
+  }
+
+  @Override
+  public void publish() {
+    try {
+      if (draft != null) {
+        draft.moveTo(path);
+        createdFolders.clear();
+      } else if (!binding.run().dryRun()) {
+        for (FormatWriter.Content content : contents) {
+          assemble(List.of(content), binding.host().out());
+        }
+      }
+    } catch (IOException e) {
+      throw JobFailure.io("cannot write " + name, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (draft != null) {
+      draft.close();
+    }
+    // Fails, as it should, for a folder that holds anything.
+    createdFolders.forEach(folder -> folder.toFile().delete());
+  }
+}

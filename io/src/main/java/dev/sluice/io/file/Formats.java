@@ -1,0 +1,44 @@
+package dev.sluice.io.file;
+
+import dev.sluice.io.csv.Csv;
+import dev.sluice.io.json.JsonLines;
+import dev.sluice.model.Names;
+import dev.sluice.model.job.Options;
+import dev.sluice.model.job.Setting;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The file formats, by name and extension. */
+public final class Formats {
+  private static final List<FileFormat> ALL = List.of(Csv.CSV, Csv.TSV, JsonLines.FORMAT);
+
+  private Formats() {}
+
+  /** The format that the options name, or else the path's extension. */
+  static FileFormat of(Options options, Setting path) {
+    List<String> names = ALL.stream().map(FileFormat::name).toList();
+    Optional<Setting> named = options.find("format");
+    if (named.isPresent()) {
+      return ALL.get(named.get().as(name -> Names.require("format", name, names)));
+    }
+    return byExtension(path.text())
+        .orElseThrow(
+            () ->
+                path.mistake(
+                    "cannot tell the format of '"
+                        + path.text()
+                        + "' from its extension; set format to one of "
+                        + String.join(", ", names)));
+  }
+
+  public static Optional<FileFormat> byExtension(String path) {
+    String name =
+        path.equals("-") ? ".csv" : path.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+    return ALL.stream()
+        .filter(
+            format ->
+                format.extensions().stream().anyMatch(extension -> name.endsWith("." + extension)))
+        .findFirst();
+  }
+}

@@ -1,0 +1,30 @@
+package dev.sluice.io.file;
+
+import dev.sluice.model.Column;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+/** A file whose layout is known. It holds nothing open. */
+public interface OpenFile {
+  /** The columns, which are none if the file is empty. */
+  List<Column> columns();
+
+  /** All records as one part. */
+  Part whole();
+
+  /** All records, in parts of about so many bytes that can be read side by side. */
+  default List<Part> parts(long splitBytes) throws IOException {
+    return List.of(whole());
+  }
+
+  /** What was found out, by the name of the option that would set it. */
+  default Map<String, String> detected() {
+    return Map.of();
+  }
+
+  /** Whether 1.234 could have a thousands mark even if nothing else in the file says so. */
+  default boolean suggestsDecimalComma() {
+    return false;
+  }
+}

@@ -1,0 +1,29 @@
+package dev.sluice.io.file;
+
+import dev.sluice.model.BadRow;
+import java.io.Closeable;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Steps through the records of a part. It passes over empty ones. */
+public interface RecordCursor extends Closeable {
+  /** Moves to the next record. Throws if the file is damaged so that reading cannot go on. */
+  boolean next() throws IOException;
+
+  /** The line on which the record starts, or its row number. */
+  long line();
+
+  /** A number that grows with each record; the line, unless records can share one. */
+  default long record() {
+    return line();
+  }
+
+  /** About how many bytes the record has. */
+  int size();
+
+  /** A new array with a value of its column's type for each column. Throws {@link BadRow}. */
+  @Nullable Object[] values() throws IOException;
+
+  /** The record as the file has it, or as near to that as text comes. */
+  String raw() throws IOException;
+}

@@ -1,0 +1,163 @@
+package dev.sluice.io.jdbc;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.model.Type;
+import dev.sluice.model.job.SqlLexer;
+import dev.sluice.model.value.Texts;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.SQLRecoverableException;
+import java.sql.SQLTransientException;
+import java.sql.Statement;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+
+/** What differs between databases. The defaults are standard SQL and JDBC. */
+public interface Dialect extends Serializable {
+  /** What an error means for the work at hand. */
+  enum Trouble {
+    /** Some row clashes with a unique index. */
+    CLASH,
+    /** Some row is at fault in another way. */
+    REFUSAL,
+    /** Trying again may help. */
+    PASSING,
+    /** The job cannot go on. */
+    FATAL;
+
+    public boolean blamesRow() {
+      return this == CLASH || this == REFUSAL;
+    }
+  }
+
+  /** A hold on a table that keeps other runs from writing it. */
+  interface Lock extends AutoCloseable {
+    @Override
+    void close();
+  }
+
+  Connection connect(String jdbcUrl, Properties properties, Database.Access access)
+      throws SQLException;
+
+  /** The tables and views of a schema, or for "" those that need no schema's name. */
+  List<TableName> tables(Session session, String schema) throws SQLException;
+
+  /** Describes a table that {@link #tables} has named. */
+  StoredTable describe(Session session, TableName table) throws SQLException;
+
+  default Optional<StoredTable> find(Session session, TableName table) throws SQLException {
+    Optional<TableName> found = table.among(tables(session, table.schema()));
+    return found.isEmpty() ? Optional.empty() : Optional.of(describe(session, found.get()));
+  }
+
+  /** The statements that make and change tables, for this server's version. */
+  Ddl ddl(Session session) throws SQLException;
+
+  /** Gives nothing if another run holds the table. */
+  Optional<Lock> lock(Database database, TableName table, Path home)
+      throws SQLException, IOException;
+
+  default TableStatements statements(Session session, LoadPlan plan) throws SQLException {
+    return new TableStatements(session, plan);
+  }
+
+  /** Moves the table's sequences past the ids that were loaded. */
+  default void advanceSequences(Session session, TableName table, List<StoredColumn> columns)
+      throws SQLException {}
+
+  /** How many connections can usefully write one table at once. */
+  default int mostWriters() {
+    return 1;
+  }
+
+  /** How a key that was read from a column is bound again. */
+  default Wire storedWire(StoredColumn column) {
+    return column.storage().wire();
+  }
+
+  /** The columns of a query's result, found without running it if that can be done. */
+  default List<ResultColumn> resultColumns(PreparedStatement query) throws SQLException {
+    ResultSetMetaData result = query.getMetaData();
+    List<ResultColumn> columns = new ArrayList<>();
+    for (int i = 1; i <= result.getColumnCount(); i++) {
+      columns.add(resultColumn(result, i));
+    }
+    return columns;
+  }
+
+  default ResultColumn resultColumn(ResultSetMetaData result, int index) throws SQLException {
+    return ResultColumn.standard(result, index);
+  }
+
+  /** Binds a variable, which is text, or a value that was read from this database. */
+  default void bind(PreparedStatement statement, int index, Object value) throws SQLException {
+    Wire.of(Type.ofValue(value)).bind(statement, index, Texts.of(value));
+  }
+
+  /**
+   * Makes the session show instants in the job's time zone, where that affects what a query gives.
+   */
+  default void useZone(Session session, ZoneId zone) throws SQLException {}
+
+  /** Runs every statement in a user's text. */
+  default void executeAll(Statement statement, String sql) throws SQLException {
+    statement.execute(sql);
+  }
+
+  default SqlLexer lexer() {
+    return SqlLexer.STANDARD;
+  }
+
+  default String quote(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  default String quote(TableName table) {
+    return table.schema().isEmpty()
+        ? quote(table.name())
+        : quote(table.schema()) + "." + quote(table.name());
+  }
+
+  default String quote(List<String> names) {
+    return names.stream().map(this::quote).collect(joining(", "));
+  }
+
+  default Trouble classify(SQLException e) {
+    String state = requireNonNullElse(e.getSQLState(), "");
+    if (state.equals("23505")) {
+      return Trouble.CLASH;
+    }
+    if (state.matches("(22|23|44|45)...")) {
+      return Trouble.REFUSAL;
+    }
+    return state.matches("(08|40)...")
+            || e instanceof SQLTransientException
+            || e instanceof SQLRecoverableException
+        ? Trouble.PASSING
+        : Trouble.FATAL;
+  }
+
+  /** Whether an error says that a table is missing or that the user lacks a right. */
+  default boolean isRefusedAccess(SQLException e) {
+    return requireNonNullElse(e.getSQLState(), "").matches("(42|3F|28)...|90096");
+  }
+
+  /** Whether an error says that a statement is wrong in itself. */
+  default boolean isBadStatement(SQLException e) {
+    return classify(e).blamesRow() || isRefusedAccess(e);
+  }
+
+  default String explain(SQLException e) {
+    return requireNonNullElse(e.getMessage(), e.getClass().getSimpleName());
+  }
+}

@@ -1,0 +1,43 @@
+package dev.sluice.io.jdbc;
+
+import dev.sluice.flow.step.Host;
+import dev.sluice.model.job.Options;
+import dev.sluice.model.job.Setting;
+import dev.sluice.model.job.SqlLexer;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+
+/** Statements that a job file runs in one transaction. */
+public record SqlScript(String db, List<Setting> statements) {
+  public static SqlScript parse(Options options) {
+    List<Setting> statements = options.require("statements").items();
+    statements.forEach(Setting::text);
+    return new SqlScript(DatabaseUrls.fill(options.require("db")), statements);
+  }
+
+  /** Checks the connection and the variables, and gives the statements as they would be run. */
+  public List<String> check(Map<String, String> connections, Host host) {
+    SqlLexer lexer = DatabaseUrls.resolve(db, connections, host).dialect().lexer();
+    return statements.stream().map(statement -> statement.code(lexer)).toList();
+  }
+
+  public void run(Map<String, String> connections, Host host) {
+    Database database = DatabaseUrls.resolve(db, connections, host);
+    List<String> filled = check(connections, host);
+    String doing = "cannot use";
+    try (Session session = database.open(Database.Access.SCRIPT)) {
+      session.transactional();
+      for (int i = 0; i < filled.size(); i++) {
+        doing = statements.get(i).location() + ": the statement failed in";
+        try (Statement statement = session.connection().createStatement()) {
+          session.dialect().executeAll(statement, filled.get(i));
+        }
+      }
+      session.commit();
+    } catch (SQLException e) {
+      throw database.failure(doing, e);
+    }
+  }
+}

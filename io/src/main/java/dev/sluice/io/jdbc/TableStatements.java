@@ -1,0 +1,367 @@
+package dev.sluice.io.jdbc;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Lists;
+import java.io.IOException;
+import java.sql.BatchUpdateException;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The statements of a load, in standard SQL. A database's subclass has quicker ways. */
+public class TableStatements {
+  private static final int MOST_PARAMETERS = 30_000;
+  private static final int MOST_ROWS_PER_CALL = 2000;
+  private static final int MOST_BYTES_PER_CALL = 1 << 19;
+
+  /** How a row compares with what the table holds for its key. */
+  public enum Match {
+    MISSING,
+    SAME,
+    DIFFERENT
+  }
+
+  protected final Session session;
+  protected final LoadPlan plan;
+  protected final String table;
+  private final Map<String, PreparedStatement> prepared = new HashMap<>();
+
+  public TableStatements(Session session, LoadPlan plan) {
+    this.session = session;
+    this.plan = plan;
+    this.table = session.dialect().quote(plan.table().name());
+  }
+
+  /** Called at the start of each batch. */
+  public void begin() throws SQLException {}
+
+  /** If a row is to blame for an error, rolls the transaction back and begins another. */
+  public boolean recoverFrom(SQLException e) throws SQLException {
+    if (!session.dialect().classify(e).blamesRow()) {
+      return false;
+    }
+    session.connection().rollback();
+    begin();
+    return true;
+  }
+
+  /** Adds the rows, in order. */
+  public void insert(List<StagedRow> rows) throws SQLException {
+    String values = "(" + list(plan.all(), ", ", cell -> value(cell, "?")) + ")";
+    String start =
+        verb("INSERT")
+            + " INTO "
+            + table
+            + " ("
+            + list(plan.all(), ", ", this::column)
+            + ")"
+            + beforeValues()
+            + " VALUES ";
+    for (List<StagedRow> some : portions(rows, MOST_ROWS_PER_CALL)) {
+      int each = Math.min(rowsPerInsert(), MOST_PARAMETERS / plan.columns().size());
+      int even = each > 1 ? some.size() - some.size() % each : 0;
+      if (even > 0) {
+        runBatch(
+            start + String.join(", ", Collections.nCopies(each, values)),
+            Lists.partition(some.subList(0, even), each),
+            plan.all());
+      }
+      if (even < some.size()) {
+        runBatch(start + values, Lists.partition(some.subList(even, some.size()), 1), plan.all());
+      }
+    }
+  }
+
+  /** The index of the row that an error from {@link #insert} blames, or -1. */
+  public int culprit(SQLException e) {
+    return -1;
+  }
+
+  /** Compares each row with the table as it is now. Changes nothing. */
+  public List<Match> match(List<StagedRow> rows) throws SQLException {
+    List<Integer> cells = both(existing(plan.compared()), plan.key());
+    String arm = ", " + differs(cell -> "?") + " FROM " + table + " WHERE " + sameKey(cell -> "?");
+    List<Match> matches = new ArrayList<>();
+    for (List<StagedRow> some : lookups(rows, cells.size())) {
+      int first = matches.size();
+      matches.addAll(Collections.nCopies(some.size(), Match.MISSING));
+      try (ResultSet found = bound(union(some.size(), arm), some, cells).executeQuery()) {
+        while (found.next()) {
+          matches.set(first + found.getInt(1), found.getInt(2) == 1 ? Match.DIFFERENT : Match.SAME);
+        }
+      }
+    }
+    return matches;
+  }
+
+  /**
+   * Hands over the stored key of each of these rows that the table has, which may be spelled
+   * otherwise.
+   */
+  public void storedKeys(List<StagedRow> rows, KeyVisitor visitor)
+      throws SQLException, IOException {
+    String arm =
+        ", "
+            + list(plan.key(), ", ", this::column)
+            + " FROM "
+            + table
+            + " WHERE "
+            + sameKey(cell -> "?");
+    for (List<StagedRow> some : lookups(rows, plan.key().size())) {
+      visit(bound(union(some.size(), arm), some, plan.key()), visitor);
+    }
+  }
+
+  /** Hands over every key of the table, with a null for each part that is null. */
+  public void allKeys(KeyVisitor visitor) throws SQLException, IOException {
+    PreparedStatement query =
+        prepare("SELECT 0, " + list(plan.key(), ", ", this::column) + " FROM " + table);
+    query.setFetchSize(10_000);
+    visit(query, visitor);
+  }
+
+  /** Takes the cells of a stored key. */
+  @FunctionalInterface
+  public interface KeyVisitor {
+    void visit(List<@Nullable String> key) throws IOException;
+  }
+
+  private void visit(PreparedStatement query, KeyVisitor visitor) throws SQLException, IOException {
+    try (ResultSet found = query.executeQuery()) {
+      while (found.next()) {
+        List<@Nullable String> key = new ArrayList<>();
+        for (int cell : plan.key()) {
+          key.add(
+              session.dialect().storedWire(plan.columns().get(cell)).read(found, key.size() + 2));
+        }
+        visitor.visit(key);
+      }
+    }
+  }
+
+  /** Deletes the rows of some stored keys. */
+  public void delete(List<List<String>> keys) throws SQLException {
+    runBatch(
+        "DELETE FROM " + table + " WHERE " + sameKey(cell -> "?"),
+        keys,
+        (statement, key) -> {
+          for (int i = 0; i < key.size(); i++) {
+            session
+                .dialect()
+                .storedWire(plan.columns().get(plan.key().get(i)))
+                .bind(statement, i + 1, key.get(i));
+          }
+        });
+  }
+
+  public void deleteNullKeys() throws SQLException {
+    session.execute(
+        "DELETE FROM "
+            + table
+            + " WHERE "
+            + list(plan.key(), " OR ", cell -> column(cell) + " IS NULL"));
+  }
+
+  /** Updates rows whose keys all differ, in any order, and gives how many it found. */
+  public int updateAll(List<StagedRow> rows) throws SQLException {
+    return updateInOrder(rows, false);
+  }
+
+  /**
+   * Updates the rows one after the other, or only those that differ by then, and gives how many.
+   */
+  public int updateInOrder(List<StagedRow> rows, boolean onlyIfDifferent) throws SQLException {
+    String sql =
+        verb("UPDATE")
+            + " "
+            + table
+            + " SET "
+            + assignments(cell -> "?")
+            + " WHERE "
+            + sameKey(cell -> "?")
+            + (onlyIfDifferent ? " AND " + differs(cell -> "?") + " = 1" : "");
+    List<Integer> cells =
+        both(both(plan.updated(), plan.key()), onlyIfDifferent ? plan.compared() : List.of());
+    int changed = 0;
+    for (List<StagedRow> some : portions(rows, MOST_ROWS_PER_CALL)) {
+      changed += runBatch(sql, Lists.partition(some, 1), cells);
+    }
+    return changed;
+  }
+
+  /** The most bytes that the database takes for one row. */
+  public long longestRow() {
+    return Long.MAX_VALUE;
+  }
+
+  protected String verb(String verb) {
+    return verb;
+  }
+
+  protected String beforeValues() {
+    return "";
+  }
+
+  protected int rowsPerInsert() {
+    return 1;
+  }
+
+  /** What a placeholder or other text becomes where a value of the cell's column is meant. */
+  protected String value(int cell, String source) {
+    return source;
+  }
+
+  /** Whether a column differs from a value in any way that could be seen. */
+  protected String differs(int cell, String source) {
+    return stored(cell) + " IS DISTINCT FROM " + value(cell, source);
+  }
+
+  /** 1 if any compared column differs, or else 0. A flat CASE stays within limits on nesting. */
+  protected final String differs(IntFunction<String> source) {
+    List<Integer> cells = existing(plan.compared());
+    return cells.isEmpty()
+        ? "0"
+        : "CASE "
+            + list(cells, " ", cell -> "WHEN " + differs(cell, source.apply(cell)) + " THEN 1")
+            + " ELSE 0 END";
+  }
+
+  protected final String sameKey(IntFunction<String> source) {
+    StoredTable.StoredIndex index = plan.keyIndex().orElseThrow();
+    return list(
+        plan.key(),
+        " AND ",
+        cell -> {
+          String collation =
+              index.collations().get(index.columns().indexOf(plan.columns().get(cell).name()));
+          return stored(cell)
+              + " = "
+              + value(cell, source.apply(cell))
+              + (collation.isEmpty() ? "" : " COLLATE " + session.dialect().quote(collation));
+        });
+  }
+
+  protected final String assignments(IntFunction<String> source) {
+    return list(
+        plan.updated(), ", ", cell -> column(cell) + " = " + value(cell, source.apply(cell)));
+  }
+
+  protected final String column(int cell) {
+    return session.dialect().quote(plan.columns().get(cell).name());
+  }
+
+  protected final String stored(int cell) {
+    return session.dialect().quote(plan.table().name().name()) + "." + column(cell);
+  }
+
+  /** Only a dry run meets columns that are not there yet. */
+  protected final List<Integer> existing(List<Integer> cells) {
+    return cells.stream()
+        .filter(cell -> plan.columns().get(cell).filling() != StoredColumn.Filling.PLANNED)
+        .toList();
+  }
+
+  protected final PreparedStatement prepare(String sql) throws SQLException {
+    PreparedStatement statement = prepared.get(sql);
+    if (statement == null) {
+      statement = session.connection().prepareStatement(sql);
+      prepared.put(sql, statement);
+    }
+    return statement;
+  }
+
+  protected static String list(List<Integer> cells, String between, IntFunction<String> text) {
+    return cells.stream().map(text::apply).collect(joining(between));
+  }
+
+  protected static List<Integer> both(List<Integer> first, List<Integer> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+
+  private static String union(int arms, String arm) {
+    return IntStream.range(0, arms)
+        .mapToObj(i -> "SELECT " + i + arm)
+        .collect(joining(" UNION ALL "));
+  }
+
+  /** Portions of only two sizes, as each size is a statement that has to be prepared. */
+  private static List<List<StagedRow>> lookups(List<StagedRow> rows, int parameters) {
+    int full = Math.max(1, Math.min(32, 1000 / parameters));
+    return portions(rows, full).stream()
+        .flatMap(some -> Lists.partition(some, some.size() == full ? full : 1).stream())
+        .toList();
+  }
+
+  /** Cuts rows into portions that stay within any server's packet size. */
+  private static List<List<StagedRow>> portions(List<StagedRow> rows, int mostRows) {
+    List<List<StagedRow>> portions = new ArrayList<>();
+    for (int from = 0, to = 0; from < rows.size(); from = to) {
+      long bytes = rows.get(to++).lineLength();
+      while (to < rows.size()
+          && to - from < mostRows
+          && (bytes += rows.get(to).lineLength()) <= MOST_BYTES_PER_CALL) {
+        to++;
+      }
+      portions.add(rows.subList(from, to));
+    }
+    return portions;
+  }
+
+  private interface Binder<T> {
+    void bind(PreparedStatement statement, T values) throws SQLException;
+  }
+
+  private int runBatch(String sql, List<List<StagedRow>> executions, List<Integer> cells)
+      throws SQLException {
+    return runBatch(sql, executions, (statement, rows) -> bind(statement, rows, cells));
+  }
+
+  private <T> int runBatch(String sql, List<T> executions, Binder<T> binder) throws SQLException {
+    PreparedStatement statement = prepare(sql);
+    try {
+      for (T values : executions) {
+        binder.bind(statement, values);
+        statement.addBatch();
+      }
+      return IntStream.of(statement.executeBatch())
+          .map(count -> count == Statement.SUCCESS_NO_INFO ? 1 : count)
+          .sum();
+    } catch (SQLException e) {
+      // Some drivers leave a statement unusable after an error.
+      prepared.remove(sql);
+      statement.close();
+      throw e instanceof BatchUpdateException && e.getCause() instanceof SQLException cause
+          ? cause
+          : e;
+    }
+  }
+
+  private PreparedStatement bound(String sql, List<StagedRow> rows, List<Integer> cells)
+      throws SQLException {
+    PreparedStatement statement = prepare(sql);
+    bind(statement, rows, cells);
+    return statement;
+  }
+
+  private void bind(PreparedStatement statement, List<StagedRow> rows, List<Integer> cells)
+      throws SQLException {
+    int index = 0;
+    for (StagedRow row : rows) {
+      @Nullable String[] values = row.cells(plan.columns().size());
+      for (int cell : cells) {
+        plan.columns().get(cell).storage().wire().bind(statement, ++index, values[cell]);
+      }
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package dev.sluice.io.jdbc.mariadb;
+
+import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.Storage;
+import dev.sluice.io.jdbc.StoredColumn;
+import dev.sluice.io.jdbc.StoredTable;
+import dev.sluice.io.jdbc.TableName;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** Reads the information schema of MariaDB and MySQL. */
+final class MariadbCatalog {
+  private static final String THIS_TABLE = " WHERE table_schema = ? AND table_name = ?";
+
+  private MariadbCatalog() {}
+
+  static List<TableName> tables(Session session, String schema) throws SQLException {
+    return session.query(
+        "SELECT table_schema, table_name FROM information_schema.tables WHERE table_schema = "
+            + (schema.isEmpty() ? "coalesce(database(), ?)" : "?")
+            + " ORDER BY 2",
+        row -> new TableName(row.getString(1), row.getString(2)),
+        schema);
+  }
+
+  static StoredTable describe(Session session, TableName table) throws SQLException {
+    Object[] name = {table.schema(), table.name()};
+    // MariaDB's json is longtext with such a check.
+    List<String> checks =
+        MariadbDialect.isMariadb(session)
+            ? session.texts(
+                "SELECT check_clause FROM information_schema.check_constraints WHERE"
+                    + " constraint_schema = ? AND table_name = ?",
+                name)
+            : List.of();
+    List<StoredColumn> columns =
+        session.query(
+            "SELECT column_name, column_type, coalesce(collation_name, ''),"
+                + " coalesce(character_octet_length, 0), extra, is_nullable = 'NO' AND"
+                + " column_default IS NULL, coalesce(column_default, '') FROM"
+                + " information_schema.columns"
+                + THIS_TABLE
+                + " ORDER BY ordinal_position",
+            row -> {
+              String sqlType = row.getString(2);
+              String extra = row.getString(5).toLowerCase(Locale.ROOT);
+              Storage storage =
+                  MariadbTypes.storage(
+                      checks.contains(
+                              "json_valid(" + session.dialect().quote(row.getString(1)) + ")")
+                          ? "json"
+                          : sqlType,
+                      row.getString(3),
+                      row.getLong(4));
+              return new StoredColumn(
+                  row.getString(1),
+                  sqlType,
+                  storage,
+                  StoredColumn.Filling.of(
+                      extra.matches(".*(virtual|stored|persistent).*"),
+                      extra.contains("auto_increment") || row.getString(7).startsWith("nextval("),
+                      row.getBoolean(6)));
+            },
+            name);
+    List<StoredTable.StoredIndex> indexes =
+        session.query(
+            "SELECT index_name, coalesce(column_name, ''), non_unique = 0, sub_part IS NULL FROM"
+                + " information_schema.statistics"
+                + THIS_TABLE
+                + " ORDER BY index_name, seq_in_index",
+            row ->
+                new StoredTable.StoredIndex(
+                    row.getString(1),
+                    List.of(row.getString(2)),
+                    List.of(""),
+                    row.getString(1).equals("PRIMARY"),
+                    row.getBoolean(3),
+                    row.getBoolean(4)),
+            name);
+    List<TableName> referrers =
+        session.query(
+            "SELECT DISTINCT constraint_schema, table_name FROM"
+                + " information_schema.referential_constraints WHERE unique_constraint_schema = ?"
+                + " AND referenced_table_name = ?",
+            row -> new TableName(row.getString(1), row.getString(2)),
+            name);
+    Set<StoredTable.Trait> traits = new HashSet<>();
+    if (referrers.contains(table)
+        || !session
+            .texts(
+                "SELECT trigger_name FROM information_schema.triggers WHERE event_object_schema = ?"
+                    + " AND event_object_table = ?",
+                name)
+            .isEmpty()) {
+      traits.add(StoredTable.Trait.ROW_BY_ROW);
+    }
+    if (session
+        .texts(
+            "SELECT transactions FROM information_schema.tables JOIN information_schema.engines"
+                + " USING (engine)"
+                + THIS_TABLE,
+            name)
+        .contains("NO")) {
+      traits.add(StoredTable.Trait.NO_TRANSACTIONS);
+    }
+    return new StoredTable(
+        table,
+        columns,
+        StoredTable.StoredIndex.joined(indexes),
+        traits,
+        referrers.stream().filter(other -> !other.equals(table)).map(TableName::name).toList());
+  }
+}

@@ -1,0 +1,209 @@
+package dev.sluice.io.jdbc.mariadb;
+
+import dev.sluice.io.jdbc.Database;
+import dev.sluice.io.jdbc.Ddl;
+import dev.sluice.io.jdbc.Dialect;
+import dev.sluice.io.jdbc.LoadPlan;
+import dev.sluice.io.jdbc.Locks;
+import dev.sluice.io.jdbc.ResultColumn;
+import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.Storage;
+import dev.sluice.io.jdbc.StoredTable;
+import dev.sluice.io.jdbc.TableName;
+import dev.sluice.io.jdbc.TableStatements;
+import dev.sluice.model.BadRow;
+import dev.sluice.model.Cause;
+import dev.sluice.model.Digests;
+import dev.sluice.model.Type;
+import dev.sluice.model.job.SqlLexer;
+import dev.sluice.model.value.Conversions;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.time.DateTimeException;
+import java.time.temporal.TemporalAccessor;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** MariaDB 10.5 and MySQL 8, and later. */
+public record MariadbDialect() implements Dialect {
+  private static final Pattern LOOPBACK =
+      Pattern.compile("jdbc:mariadb://(localhost|127(\\.\\d+){3}|\\[::1]):\\d+/.*");
+  private static final int DUPLICATE_ENTRY = 1062;
+
+  /** Errors that a row causes, though their SQLSTATE does not say so. */
+  private static final Set<Integer> REFUSALS =
+      Set.of(1118, 1265, 1267, 1270, 1271, 1364, 1366, 3819, 3854, 3988);
+
+  /**
+   * A lock that was waited for in vain, a killed connection, and a server that is full or stopping.
+   */
+  private static final Set<Integer> PASSING = Set.of(1040, 1053, 1205, 1317, 1927);
+
+  @Override
+  public Connection connect(String jdbcUrl, Properties properties, Database.Access access)
+      throws SQLException {
+    if (LOOPBACK.matcher(jdbcUrl).matches()) {
+      Map.of("sslMode", "disable", "allowPublicKeyRetrieval", "true")
+          .forEach(properties::putIfAbsent);
+    }
+    Map.of(
+            "connectTimeout",
+            "15000",
+            "allowLocalInfile",
+            "false",
+            "tinyInt1isBit",
+            "false",
+            "yearIsDateType",
+            "false",
+            "useServerPrepStmts",
+            String.valueOf(access == Database.Access.WRITE))
+        .forEach(properties::putIfAbsent);
+    properties.putIfAbsent("allowMultiQueries", String.valueOf(access == Database.Access.SCRIPT));
+    Connection connection = new org.mariadb.jdbc.Driver().connect(jdbcUrl, properties);
+    if (connection == null) {
+      throw new SQLException("the URL is not valid");
+    }
+    Session session = new Session(connection, this);
+    String escapingBackslashes = "sql_mode = REPLACE(@@sql_mode, 'NO_BACKSLASH_ESCAPES', '')";
+    session.execute(
+        switch (access) {
+          case WRITE ->
+              "SET sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'";
+          case READ ->
+              "SET time_zone = '+00:00', net_write_timeout = 86400, " + escapingBackslashes;
+          case SCRIPT -> "SET " + escapingBackslashes;
+        });
+    session.execute(
+        "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED"
+            + (access == Database.Access.READ ? ", READ ONLY" : ""));
+    return connection;
+  }
+
+  @Override
+  public List<TableName> tables(Session session, String schema) throws SQLException {
+    return MariadbCatalog.tables(session, schema);
+  }
+
+  @Override
+  public StoredTable describe(Session session, TableName table) throws SQLException {
+    return MariadbCatalog.describe(session, table);
+  }
+
+  @Override
+  public Ddl ddl(Session session) throws SQLException {
+    return new MariadbDdl(isMariadb(session));
+  }
+
+  static boolean isMariadb(Session session) throws SQLException {
+    return session.connection().getMetaData().getDatabaseProductName().equals("MariaDB");
+  }
+
+  @Override
+  public Optional<Lock> lock(Database database, TableName table, Path home) throws SQLException {
+    String schema =
+        table.schema().isEmpty()
+            ? database.shown().substring(database.shown().lastIndexOf('/') + 1)
+            : table.schema();
+    return Locks.onServer(
+        database, "SELECT get_lock(?, 0)", Digests.of("sluice", schema, table.name()));
+  }
+
+  @Override
+  public TableStatements statements(Session session, LoadPlan plan) throws SQLException {
+    return new MariadbStatements(session, plan);
+  }
+
+  @Override
+  public int mostWriters() {
+    return 8;
+  }
+
+  @Override
+  public ResultColumn resultColumn(ResultSetMetaData result, int index) throws SQLException {
+    return switch (result.getColumnTypeName(index)) {
+      case "BIGINT UNSIGNED" -> ResultColumn.viaText(Type.decimal(20, 0));
+      case "JSON" -> ResultColumn.viaText(Type.JSON);
+      case "YEAR" -> ResultColumn.viaText(Type.INT);
+      case "uuid", "UUID" -> ResultColumn.viaText(Type.TEXT);
+      case "BIT" ->
+          new ResultColumn(
+              result.getPrecision(index) < Long.SIZE ? Type.INT : Type.decimal(20, 0),
+              result.getPrecision(index) < Long.SIZE
+                  ? (row, at) ->
+                      row.getBytes(at) == null
+                          ? null
+                          : new BigInteger(1, row.getBytes(at)).longValue()
+                  : (row, at) ->
+                      row.getBytes(at) == null
+                          ? null
+                          : new BigDecimal(new BigInteger(1, row.getBytes(at))));
+      case "DATE" -> dated(Type.DATE, "");
+      case "DATETIME" -> dated(Type.TIMESTAMP, "");
+      case "TIMESTAMP" -> dated(Type.TIMESTAMPTZ, "Z");
+      default -> ResultColumn.standard(result, index);
+    };
+  }
+
+  /** The zero date is how these servers say "none". */
+  private static ResultColumn dated(Type type, String offset) {
+    return new ResultColumn(
+        type,
+        (row, index) -> {
+          String text;
+          try {
+            text = row.getString(index);
+          } catch (DateTimeException e) {
+            throw new BadRow(Cause.Code.CONVERSION, "is not a valid date: " + e.getMessage());
+          }
+          return text == null || text.startsWith("0000-00-00")
+              ? null
+              : Conversions.PLAIN.exact(text + offset, type);
+        });
+  }
+
+  @Override
+  public void bind(PreparedStatement statement, int index, Object value) throws SQLException {
+    Dialect.super.bind(
+        statement, index, value instanceof TemporalAccessor ? Storage.sqlText(value) : value);
+  }
+
+  @Override
+  public SqlLexer lexer() {
+    return SqlLexer.MYSQL;
+  }
+
+  @Override
+  public String quote(String name) {
+    return '`' + name.replace("`", "``") + '`';
+  }
+
+  @Override
+  public Trouble classify(SQLException e) {
+    int code = e.getErrorCode();
+    return code == DUPLICATE_ENTRY
+        ? Trouble.CLASH
+        : REFUSALS.contains(code)
+            ? Trouble.REFUSAL
+            : PASSING.contains(code)
+                ? Trouble.PASSING
+                // The driver calls every error of the general state HY000 transient, a full disk
+                // too.
+                : "HY000".equals(e.getSQLState()) && code > 0
+                    ? Trouble.FATAL
+                    : Dialect.super.classify(e);
+  }
+
+  @Override
+  public String explain(SQLException e) {
+    return Dialect.super.explain(e).replaceFirst("^\\(conn=-?\\d+\\) ", "");
+  }
+}

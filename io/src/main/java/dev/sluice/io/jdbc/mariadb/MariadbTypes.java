@@ -1,0 +1,150 @@
+package dev.sluice.io.jdbc.mariadb;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Utf8;
+import dev.sluice.io.jdbc.Storage;
+import dev.sluice.io.jdbc.Wire;
+import dev.sluice.model.BadRow;
+import dev.sluice.model.Type;
+import dev.sluice.model.value.Conversions;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** What the types of MariaDB and MySQL hold. */
+final class MariadbTypes {
+  private static final Pattern MEMBER = Pattern.compile("'((?:[^']|'')*+)'");
+
+  private MariadbTypes() {}
+
+  static Storage storage(String sqlType, String collation, long mostBytes) {
+    List<Integer> sizes = Storage.sizes(sqlType);
+    int size = sizes.isEmpty() ? 0 : sizes.get(0);
+    boolean exactText = collation.matches("utf8mb4_(nopad|0900)_bin");
+    return switch (sqlType.replaceFirst("[( ].*", "")) {
+      case "tinyint" -> size == 1 ? orBoolean(integer(8, sqlType)) : integer(8, sqlType);
+      case "smallint" -> integer(16, sqlType);
+      case "mediumint" -> integer(24, sqlType);
+      case "int" -> integer(32, sqlType);
+      case "bigint" ->
+          sqlType.contains("unsigned")
+              ? Storage.of(Type.decimal(20, 0), Wire.DECIMAL)
+              : Storage.of(Type.INT, Wire.LONG);
+      case "bit" ->
+          orBoolean(
+              Storage.integer(
+                  0,
+                  size >= Long.SIZE - 1 ? Long.MAX_VALUE : (1L << size) - 1,
+                  sqlType,
+                  Wire.LONG));
+      case "year" -> Storage.integer(1901, 2155, sqlType, Wire.LONG);
+      case "decimal" -> Storage.of(Storage.decimal(sizes), Wire.DECIMAL);
+      case "float" -> finite(Storage.singlePrecision(Wire.DOUBLE), sizes);
+      case "double" -> finite(Storage.of(Type.DOUBLE, Wire.DOUBLE), sizes);
+      case "date" -> Storage.of(Type.DATE, Wire.TEXT);
+      case "time" -> Storage.temporal(Type.TIME, size, sqlType, Wire.TEXT);
+      case "datetime" ->
+          Storage.temporal(Type.TIMESTAMP, size, sqlType, Wire.TEXT)
+              .then((value, conversions) -> Storage.sqlText(value));
+      case "timestamp" -> instant(Storage.temporal(Type.TIMESTAMPTZ, size, sqlType, Wire.TEXT));
+      case "json" -> Storage.of(Type.JSON, Wire.TEXT);
+      case "enum" -> member(sqlType);
+      case "varchar" -> Storage.text(size, sqlType, Wire.TEXT).exactKey(exactText);
+      case "char" ->
+          Storage.text(size, sqlType, Wire.TEXT)
+              .then((value, conversions) -> CharMatcher.is(' ').trimTrailingFrom((String) value));
+      case "tinytext", "text", "mediumtext", "longtext" ->
+          Storage.of(Type.TEXT, Wire.TEXT)
+              .then(
+                  (value, conversions) -> {
+                    // The server refuses what is too long, unless the excess is spaces, which it
+                    // drops.
+                    if (((String) value).endsWith(" ")
+                        && Utf8.encodedLength((String) value) > mostBytes) {
+                      throw BadRow.value(value, "is too long for " + sqlType);
+                    }
+                    return value;
+                  });
+      case "binary" ->
+          Storage.of(Type.BYTES, Wire.BYTES)
+              .then(
+                  (value, conversions) -> {
+                    if (((byte[]) value).length != size) {
+                      throw BadRow.value(value, "does not have the length of " + sqlType);
+                    }
+                    return value;
+                  })
+              .exactKey(true);
+      case "varbinary", "tinyblob", "blob", "mediumblob", "longblob" ->
+          Storage.of(Type.BYTES, Wire.BYTES).exactKey(true);
+      default -> Storage.of(Type.TEXT, Wire.TEXT);
+    };
+  }
+
+  private static Storage integer(int bits, String sqlType) {
+    return sqlType.contains("unsigned")
+        ? Storage.integer(0, (1L << bits) - 1, sqlType, Wire.LONG)
+        : Storage.signed(bits, sqlType, Wire.LONG);
+  }
+
+  /** These servers' boolean is a small integer, so the column takes either. */
+  private static Storage orBoolean(Storage integer) {
+    return new Storage(
+        Type.ANY,
+        (value, conversions) ->
+            integer.store(
+                value instanceof String text && text.chars().noneMatch(Character::isDigit)
+                    ? conversions.exact(text, Type.BOOLEAN)
+                    : value,
+                conversions),
+        Wire.LONG,
+        true);
+  }
+
+  private static Storage finite(Storage floating, List<Integer> sizes) {
+    Type places = sizes.size() == 2 ? Storage.decimal(sizes) : Type.DECIMAL;
+    return new Storage(
+        Type.DOUBLE,
+        (value, conversions) -> {
+          conversions.exact(value, places);
+          return floating.fit().apply(value, conversions);
+        },
+        Wire.DOUBLE,
+        false);
+  }
+
+  /**
+   * A time with no offset is in the job's zone, or else in UTC, as many use this type for any
+   * timestamp.
+   */
+  private static Storage instant(Storage zoned) {
+    return new Storage(
+        Type.ANY,
+        (value, conversions) ->
+            Storage.sqlText(
+                zoned.store(
+                    value, new Conversions(conversions.notation(), conversions.displayZone()))),
+        Wire.TEXT,
+        true);
+  }
+
+  /** The server would take '2' for the second member, and 'LOW' for 'low'. */
+  private static Storage member(String sqlType) {
+    Set<String> members =
+        MEMBER
+            .matcher(sqlType)
+            .results()
+            .map(member -> member.group(1).replace("''", "'").replace("\\\\", "\\"))
+            .collect(Collectors.toSet());
+    return Storage.of(Type.TEXT, Wire.TEXT)
+        .then(
+            (value, conversions) -> {
+              if (!members.contains(value)) {
+                throw BadRow.value(value, "is not in " + sqlType);
+              }
+              return value;
+            })
+        .exactKey(true);
+  }
+}

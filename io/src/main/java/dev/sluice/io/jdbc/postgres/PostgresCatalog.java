@@ -1,0 +1,111 @@
+package dev.sluice.io.jdbc.postgres;
+
+import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.Storage;
+import dev.sluice.io.jdbc.StoredColumn;
+import dev.sluice.io.jdbc.StoredTable;
+import dev.sluice.io.jdbc.TableName;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+
+/** Reads PostgreSQL's system catalogs. */
+final class PostgresCatalog {
+  /** The table and its partitions, each of which can have indexes and triggers of its own. */
+  private static final String FAMILY =
+      """
+      WITH RECURSIVE family(id) AS (
+        SELECT ?::regclass::oid
+        UNION SELECT inhrelid FROM pg_inherits JOIN family ON inhparent = id)
+      """;
+
+  private static final String COLUMNS =
+      """
+      WITH RECURSIVE base(number, type, modifier, depth) AS (
+        SELECT attnum, atttypid, atttypmod, 0 FROM pg_attribute
+        WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped
+        UNION ALL
+        SELECT number, typbasetype, typtypmod, depth + 1 FROM base JOIN pg_type ON oid = type
+        WHERE typtype = 'd')
+      SELECT DISTINCT ON (attnum) attname, format_type(type, modifier), attgenerated <> '',
+        attidentity <> '' OR coalesce(pg_get_expr(adbin, adrelid) LIKE '%nextval(%', false),
+        attnotnull AND NOT atthasdef AND depth = 0, coalesce(collisdeterministic, true)
+      FROM base JOIN pg_attribute ON attrelid = ?::regclass AND attnum = number
+      LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum
+      LEFT JOIN pg_collation ON pg_collation.oid = attcollation
+      ORDER BY attnum, depth DESC
+      """;
+
+  private static final String INDEXES =
+      FAMILY
+          + """
+          SELECT relname, CASE WHEN indpred IS NULL AND NOT indisexclusion AND indisvalid THEN coalesce(attname, '') ELSE '' END,
+            indisprimary AND indrelid = ?::regclass, indisunique OR indisexclusion
+          FROM family JOIN pg_index ON indrelid = id JOIN pg_class ON pg_class.oid = indexrelid
+          CROSS JOIN generate_series(0, indnkeyatts - 1) place
+          LEFT JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[place]
+          WHERE NOT relispartition
+          ORDER BY indexrelid, place
+          """;
+
+  private static final String TRAITS =
+      FAMILY
+          + """
+          SELECT 'ROW_BY_ROW' FROM family JOIN pg_trigger ON tgrelid = id WHERE NOT tgisinternal AND tgenabled <> 'D'
+          UNION SELECT 'ROW_BY_ROW' FROM family JOIN pg_constraint ON conrelid = id WHERE condeferrable OR confrelid = id
+          UNION SELECT unnest(array['ROW_BY_ROW', 'NO_COPY']) FROM family JOIN pg_class ON oid = id
+          WHERE relhasrules OR relrowsecurity OR relkind NOT IN ('r', 'p')
+          """;
+
+  private PostgresCatalog() {}
+
+  static List<TableName> tables(Session session, String schema) throws SQLException {
+    return session.query(
+        """
+        SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+        WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND (lower(nspname) = lower(?)
+          OR (? = '' AND pg_table_is_visible(c.oid) AND nspname <> 'pg_catalog'))
+        ORDER BY 2
+        """,
+        row -> new TableName(row.getString(1), row.getString(2)),
+        schema,
+        schema);
+  }
+
+  static StoredTable describe(Session session, TableName table) throws SQLException {
+    String name = session.dialect().quote(table);
+    List<StoredColumn> columns =
+        session.query(
+            COLUMNS,
+            row -> {
+              Storage storage = PostgresTypes.storage(row.getString(2));
+              return new StoredColumn(
+                  row.getString(1),
+                  row.getString(2),
+                  storage.exactKey(storage.exactKey() && row.getBoolean(6)),
+                  StoredColumn.Filling.of(row.getBoolean(3), row.getBoolean(4), row.getBoolean(5)));
+            },
+            name,
+            name);
+    List<StoredTable.StoredIndex> indexes =
+        session.query(
+            INDEXES,
+            row ->
+                StoredTable.StoredIndex.plain(
+                    row.getString(1),
+                    List.of(row.getString(2)),
+                    row.getBoolean(3),
+                    row.getBoolean(4)),
+            name,
+            name);
+    return new StoredTable(
+        table,
+        columns,
+        StoredTable.StoredIndex.joined(indexes),
+        Set.copyOf(session.query(TRAITS, row -> StoredTable.Trait.valueOf(row.getString(1)), name)),
+        session.texts(
+            "SELECT DISTINCT conrelid::regclass::text FROM pg_constraint WHERE confrelid ="
+                + " ?::regclass AND conrelid <> confrelid",
+            name));
+  }
+}

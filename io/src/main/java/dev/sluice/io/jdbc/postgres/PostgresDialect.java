@@ -1,0 +1,191 @@
+package dev.sluice.io.jdbc.postgres;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.io.jdbc.Database;
+import dev.sluice.io.jdbc.Ddl;
+import dev.sluice.io.jdbc.Dialect;
+import dev.sluice.io.jdbc.LoadPlan;
+import dev.sluice.io.jdbc.Locks;
+import dev.sluice.io.jdbc.ResultColumn;
+import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.StoredColumn;
+import dev.sluice.io.jdbc.StoredTable;
+import dev.sluice.io.jdbc.TableName;
+import dev.sluice.io.jdbc.TableStatements;
+import dev.sluice.io.jdbc.Wire;
+import dev.sluice.model.Type;
+import dev.sluice.model.job.SqlLexer;
+import dev.sluice.model.value.Texts;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** PostgreSQL 12 and later. */
+public record PostgresDialect() implements Dialect {
+  @Override
+  public Connection connect(String jdbcUrl, Properties properties, Database.Access access)
+      throws SQLException {
+    Map.of(
+            "ApplicationName",
+            "sluice",
+            "tcpKeepAlive",
+            "true",
+            "connectTimeout",
+            "15",
+            "loginTimeout",
+            "30",
+            "binaryTransfer",
+            String.valueOf(access == Database.Access.WRITE))
+        .forEach(properties::putIfAbsent);
+    Connection connection = new org.postgresql.Driver().connect(jdbcUrl, properties);
+    if (connection == null) {
+      throw new SQLException("the URL is not valid");
+    }
+    // The driver would otherwise give the session this machine's time zone.
+    new Session(connection, this)
+        .execute(
+            "SET TIME ZONE 'UTC'; SET bytea_output = hex; SET standard_conforming_strings = on; SET"
+                + " SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL READ COMMITTED"
+                + (access == Database.Access.READ ? ", READ ONLY" : ""));
+    return connection;
+  }
+
+  @Override
+  public List<TableName> tables(Session session, String schema) throws SQLException {
+    return PostgresCatalog.tables(session, schema);
+  }
+
+  @Override
+  public StoredTable describe(Session session, TableName table) throws SQLException {
+    return PostgresCatalog.describe(session, table);
+  }
+
+  @Override
+  public Ddl ddl(Session session) {
+    return new PostgresDdl();
+  }
+
+  @Override
+  public Optional<Lock> lock(Database database, TableName table, Path home) throws SQLException {
+    return Locks.onServer(
+        database,
+        "SELECT pg_try_advisory_lock(hashtextextended(?, 0))::int",
+        "sluice "
+            + table.name().toLowerCase(Locale.ROOT)
+            + " "
+            + (table.schema().isEmpty() ? "public" : table.schema()));
+  }
+
+  @Override
+  public TableStatements statements(Session session, LoadPlan plan) {
+    return new PostgresStatements(session, plan);
+  }
+
+  @Override
+  public void advanceSequences(Session session, TableName table, List<StoredColumn> columns)
+      throws SQLException {
+    for (StoredColumn column : columns) {
+      for (String sequence :
+          session.texts("SELECT pg_get_serial_sequence(?, ?)", quote(table), column.name())) {
+        session.texts(
+            "SELECT setval(?::regclass, top) FROM (SELECT max("
+                + quote(column.name())
+                + ") AS top FROM "
+                + quote(table)
+                + ") loaded, "
+                + sequence
+                + " WHERE top >= last_value",
+            sequence);
+      }
+    }
+  }
+
+  @Override
+  public int mostWriters() {
+    return 8;
+  }
+
+  @Override
+  public ResultColumn resultColumn(ResultSetMetaData result, int index) throws SQLException {
+    String name = result.getColumnTypeName(index);
+    if (result.getColumnType(index) == Types.ARRAY) {
+      Type element = PostgresTypes.ofElement(name);
+      return ResultColumn.viaText(Type.JSON, text -> PostgresArrays.parse(text, element));
+    }
+    return switch (name) {
+      case "json", "jsonb" -> ResultColumn.viaText(Type.JSON);
+      case "timestamptz" -> ResultColumn.viaText(Type.TIMESTAMPTZ);
+      case "bit", "money", "timetz" -> ResultColumn.viaText(Type.TEXT);
+      default -> ResultColumn.standard(result, index);
+    };
+  }
+
+  @Override
+  public void bind(PreparedStatement statement, int index, Object value) throws SQLException {
+    Wire.UNTYPED.bind(statement, index, Texts.of(value));
+  }
+
+  @Override
+  public void useZone(Session session, ZoneId zone) throws SQLException {
+    // A bare offset is read the POSIX way, with the other sign.
+    session.execute(
+        zone.normalized() instanceof ZoneOffset offset
+            ? "SET TIME ZONE " + offset.getTotalSeconds() / 3600.0
+            : "SET TIME ZONE '" + zone.getId() + "'");
+  }
+
+  @Override
+  public SqlLexer lexer() {
+    return SqlLexer.POSTGRESQL;
+  }
+
+  @Override
+  public Trouble classify(SQLException e) {
+    String state = requireNonNullElse(e.getSQLState(), "");
+    if (state.matches("P000[1-4]|54000|27000|2F...")) {
+      return Trouble.REFUSAL;
+    }
+    // 55000 is what the driver makes of a COPY on a connection that has closed.
+    return state.matches("57P0[1235]|55P03|53300|25P03")
+            || (state.equals("55000") && serverError(e).isEmpty())
+        ? Trouble.PASSING
+        : Dialect.super.classify(e);
+  }
+
+  @Override
+  public String explain(SQLException e) {
+    return serverError(e)
+        .map(
+            error ->
+                error.getMessage()
+                    + (error.getDetail() == null || error.getDetail().startsWith("Failing row")
+                        ? ""
+                        : ": " + error.getDetail()))
+        .orElseGet(
+            () ->
+                Dialect.super.explain(e)
+                    + (e.getCause() instanceof IOException cause
+                        ? " (" + cause.getMessage() + ")"
+                        : ""));
+  }
+
+  static Optional<ServerErrorMessage> serverError(SQLException e) {
+    return e instanceof PSQLException error
+        ? Optional.ofNullable(error.getServerErrorMessage())
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,176 @@
+package dev.sluice.io.jdbc.postgres;
+
+import dev.sluice.io.jdbc.LoadPlan;
+import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.StagedRow;
+import dev.sluice.io.jdbc.StoredColumn;
+import dev.sluice.io.jdbc.StoredTable;
+import dev.sluice.io.jdbc.TableStatements;
+import dev.sluice.model.bytes.ByteSink;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+import org.postgresql.util.ServerErrorMessage;
+
+/**
+ * Inserts by COPY, and compares and updates whole batches as arrays, which needs no temporary
+ * table.
+ */
+final class PostgresStatements extends TableStatements {
+  private static final int SEND_BYTES = 1 << 16;
+
+  private final ByteSink lines = new ByteSink();
+  private final Pattern copyLine;
+
+  PostgresStatements(Session session, LoadPlan plan) {
+    super(session, plan);
+    copyLine =
+        Pattern.compile("(?m)^COPY " + Pattern.quote(plan.table().name().name()) + ", \\D*(\\d+)");
+  }
+
+  @Override
+  public void begin() throws SQLException {
+    // Statistics lag behind a load, and would have each batch scan the whole table.
+    session.execute(
+        plan.table().has(StoredTable.Trait.ROW_BY_ROW)
+            ? "SET CONSTRAINTS ALL IMMEDIATE"
+            : "SET LOCAL jit = off; SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin ="
+                + " off; SET LOCAL enable_mergejoin = off");
+  }
+
+  @Override
+  public void insert(List<StagedRow> rows) throws SQLException {
+    if (plan.table().has(StoredTable.Trait.NO_COPY)) {
+      super.insert(rows);
+      return;
+    }
+    CopyIn copy =
+        session
+            .connection()
+            .unwrap(PGConnection.class)
+            .getCopyAPI()
+            .copyIn("COPY " + table + " (" + list(plan.all(), ", ", this::column) + ") FROM STDIN");
+    lines.clear();
+    for (StagedRow row : rows) {
+      row.writeLine(lines);
+      if (lines.size() >= SEND_BYTES) {
+        copy.writeToCopy(lines.array(), 0, lines.size());
+        lines.clear();
+      }
+    }
+    copy.writeToCopy(lines.array(), 0, lines.size());
+    copy.endCopy();
+  }
+
+  @Override
+  public int culprit(SQLException e) {
+    return PostgresDialect.serverError(e)
+        .map(ServerErrorMessage::getWhere)
+        .map(copyLine::matcher)
+        .filter(Matcher::find)
+        .map(line -> Integer.parseInt(line.group(1)) - 1)
+        .orElse(-1);
+  }
+
+  @Override
+  public List<Match> match(List<StagedRow> rows) throws SQLException {
+    List<Integer> cells = both(existing(plan.compared()), plan.key());
+    String sql =
+        "SELECT * FROM (SELECT place, (SELECT "
+            + differs(PostgresStatements::given)
+            + " FROM "
+            + table
+            + " WHERE "
+            + sameKey(PostgresStatements::given)
+            + ") AS differs FROM "
+            + arrays(cells)
+            + " OFFSET 0) compared WHERE differs IS DISTINCT FROM 0";
+    List<Match> matches = new ArrayList<>(Collections.nCopies(rows.size(), Match.SAME));
+    try (ResultSet found = withArrays(sql, rows, cells).executeQuery()) {
+      while (found.next()) {
+        matches.set(found.getInt(1) - 1, found.getInt(2) == 1 ? Match.DIFFERENT : Match.MISSING);
+      }
+    }
+    return matches;
+  }
+
+  @Override
+  public int updateAll(List<StagedRow> rows) throws SQLException {
+    List<Integer> cells = both(plan.updated(), plan.key());
+    return withArrays(
+            "UPDATE "
+                + table
+                + " SET "
+                + assignments(PostgresStatements::given)
+                + " FROM "
+                + arrays(cells)
+                + " WHERE "
+                + sameKey(PostgresStatements::given),
+            rows,
+            cells)
+        .executeUpdate();
+  }
+
+  @Override
+  protected String beforeValues() {
+    return " OVERRIDING SYSTEM VALUE";
+  }
+
+  @Override
+  protected String value(int cell, String source) {
+    return "CAST("
+        + source
+        + " AS "
+        + PostgresTypes.unsized(plan.columns().get(cell).sqlType())
+        + ")";
+  }
+
+  @Override
+  protected String differs(int cell, String source) {
+    StoredColumn column = plan.columns().get(cell);
+    return PostgresTypes.comparesExactly(column)
+        ? super.differs(cell, source)
+        : stored(cell)
+            + "::text COLLATE \"C\" IS DISTINCT FROM CAST("
+            + value(cell, source)
+            + " AS "
+            + column.sqlType()
+            + ")::text";
+  }
+
+  private static String given(int cell) {
+    return "sluice_given.c" + cell;
+  }
+
+  private static String arrays(List<Integer> cells) {
+    return "unnest("
+        + list(cells, ", ", cell -> "?::text[]")
+        + ") WITH ORDINALITY AS sluice_given("
+        + list(cells, ", ", cell -> "c" + cell)
+        + ", place)";
+  }
+
+  private PreparedStatement withArrays(String sql, List<StagedRow> rows, List<Integer> cells)
+      throws SQLException {
+    @Nullable String[][] columns = new String[cells.size()][rows.size()];
+    for (int row = 0; row < rows.size(); row++) {
+      @Nullable String[] values = rows.get(row).cells(plan.columns().size());
+      for (int i = 0; i < columns.length; i++) {
+        columns[i][row] = values[cells.get(i)];
+      }
+    }
+    PreparedStatement statement = prepare(sql);
+    for (int i = 0; i < columns.length; i++) {
+      statement.setObject(i + 1, columns[i]);
+    }
+    return statement;
+  }
+}

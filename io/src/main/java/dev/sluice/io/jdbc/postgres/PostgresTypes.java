@@ -1,0 +1,111 @@
+package dev.sluice.io.jdbc.postgres;
+
+import com.google.common.base.CharMatcher;
+import dev.sluice.io.jdbc.Storage;
+import dev.sluice.io.jdbc.StoredColumn;
+import dev.sluice.io.jdbc.Wire;
+import dev.sluice.model.BadRow;
+import dev.sluice.model.Cause;
+import dev.sluice.model.Type;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/**
+ * What PostgreSQL's types hold. Types that are not named here take text and judge it themselves.
+ */
+final class PostgresTypes {
+  private static final Wire WIRE = Wire.UNTYPED;
+  private static final int MICROSECONDS = 6;
+  private static final Pattern UUID_DIGITS = Pattern.compile("\\p{XDigit}{32}");
+
+  private PostgresTypes() {}
+
+  /** The type without its size, to which a cast cuts nothing off. */
+  static String unsized(String sqlType) {
+    return sqlType.contains("\"")
+        ? sqlType
+        : sqlType
+            .replaceFirst("^character\\(\\d+\\)", "bpchar")
+            .replaceFirst("^bit\\(\\d+\\)", "varbit")
+            .replaceFirst("\\([\\d,-]+\\)", "");
+  }
+
+  static Storage storage(String sqlType) {
+    if (sqlType.endsWith("[]")) {
+      Storage element = storage(sqlType.substring(0, sqlType.length() - 2));
+      return Storage.of(Type.ANY, WIRE)
+          .then((value, conversions) -> PostgresArrays.print(value, element, conversions));
+    }
+    List<Integer> sizes = Storage.sizes(sqlType);
+    int digits = sizes.isEmpty() ? MICROSECONDS : sizes.get(0);
+    int length = sizes.isEmpty() ? 0 : sizes.get(0);
+    return switch (unsized(sqlType)) {
+      case "smallint" -> Storage.signed(16, sqlType, WIRE);
+      case "integer" -> Storage.signed(32, sqlType, WIRE);
+      case "bigint" -> Storage.of(Type.INT, WIRE);
+      case "numeric" -> Storage.of(Storage.decimal(sizes), WIRE);
+      case "real" -> Storage.singlePrecision(WIRE);
+      case "double precision" -> Storage.of(Type.DOUBLE, WIRE);
+      case "money" -> Storage.of(Type.decimal(19, 2), WIRE);
+      case "boolean" ->
+          Storage.of(Type.BOOLEAN, WIRE).then((value, conversions) -> (Boolean) value ? "t" : "f");
+      case "date" -> Storage.of(Type.DATE, WIRE);
+      case "time without time zone" -> Storage.temporal(Type.TIME, digits, sqlType, WIRE);
+      case "timestamp without time zone" -> Storage.temporal(Type.TIMESTAMP, digits, sqlType, WIRE);
+      case "timestamp with time zone" -> Storage.temporal(Type.TIMESTAMPTZ, digits, sqlType, WIRE);
+      case "bytea" -> Storage.of(Type.BYTES, WIRE);
+      case "json", "jsonb" -> Storage.of(Type.JSON, WIRE);
+      case "uuid" ->
+          Storage.of(Type.TEXT, WIRE)
+              .then((value, conversions) -> uuid((String) value))
+              .exactKey(true);
+      case "text", "character varying" -> text(length, sqlType).exactKey(true);
+      case "bpchar" -> text(length, sqlType);
+      case "name" -> text(63, sqlType);
+      default -> text(0, sqlType);
+    };
+  }
+
+  /**
+   * Whether the type's own equality sees every difference, so that its text need not be compared.
+   */
+  static boolean comparesExactly(StoredColumn column) {
+    return column.storage().exactKey() || column.sqlType().equals("bytea");
+  }
+
+  /** The type of an array's elements, by the driver's name for the array. */
+  static Type ofElement(String arrayType) {
+    return switch (arrayType) {
+      case "_int2", "_int4", "_int8", "_oid" -> Type.INT;
+      case "_numeric" -> Type.DECIMAL;
+      case "_float4", "_float8" -> Type.DOUBLE;
+      case "_bool" -> Type.BOOLEAN;
+      case "_timestamp" -> Type.TIMESTAMP;
+      case "_timestamptz" -> Type.TIMESTAMPTZ;
+      case "_json", "_jsonb" -> Type.JSON;
+      default -> Type.TEXT;
+    };
+  }
+
+  private static Storage text(int length, String sqlType) {
+    Storage fitting = Storage.text(length, sqlType, WIRE);
+    return fitting.then(
+        (value, conversions) -> {
+          if (((String) value).indexOf('\0') >= 0) {
+            throw new BadRow(
+                Cause.Code.CONVERSION,
+                "holds a NUL character, which PostgreSQL cannot store in text");
+          }
+          return value;
+        });
+  }
+
+  private static String uuid(String text) {
+    String digits = CharMatcher.anyOf("{}- ").removeFrom(text);
+    if (!UUID_DIGITS.matcher(digits).matches()) {
+      throw BadRow.value(text, "is not a UUID");
+    }
+    return digits.toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,216 @@
+package dev.sluice.io.jdbc.read;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.flow.Note;
+import dev.sluice.flow.Notes;
+import dev.sluice.flow.RunContext;
+import dev.sluice.flow.StateFile;
+import dev.sluice.flow.step.Binding;
+import dev.sluice.flow.step.Participant;
+import dev.sluice.flow.step.SpooledInput;
+import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.write.JobDatabases;
+import dev.sluice.model.BadRow;
+import dev.sluice.model.Digests;
+import dev.sluice.model.JobFailure;
+import dev.sluice.model.Mistake;
+import dev.sluice.model.Reject;
+import dev.sluice.model.Type;
+import dev.sluice.model.value.Comparisons;
+import dev.sluice.model.value.Conversions;
+import dev.sluice.model.value.DateText;
+import dev.sluice.model.value.Json;
+import dev.sluice.model.value.Notation;
+import dev.sluice.model.value.Numbers;
+import dev.sluice.model.value.Texts;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Remembers the value of a column from which the next run reads on. */
+final class Cursor implements Participant {
+  private static final int FORMAT = 1;
+  private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) ?(ms|s|m|h|d)");
+
+  private final Result result;
+  private final int column;
+  private final Type type;
+  private final UnaryOperator<Object> lessOverlap;
+  private final Binding binding;
+  private @Nullable SpooledInput input;
+  private Optional<Object> next = Optional.empty();
+
+  Cursor(Result result, String name, Optional<String> overlap, Binding binding) {
+    this.result = result;
+    this.column = result.schema().indexOf(name);
+    this.type = result.columns().get(column).type();
+    this.binding = binding;
+    if (!type.isNumber() && !type.hasDate() && !type.equals(Type.TEXT) && !type.equals(Type.ANY)) {
+      throw new Mistake(
+          "a cursor needs a column of numbers, dates or text, and '" + name + "' is " + type);
+    }
+    this.lessOverlap =
+        overlap.isPresent() ? overlap(overlap.get().strip(), type) : UnaryOperator.identity();
+    binding.shared(JobDatabases.class, JobDatabases::new).readsIncrementally();
+  }
+
+  private static UnaryOperator<Object> overlap(String text, Type type) {
+    Matcher duration = DURATION.matcher(text);
+    if (!type.hasDate() && text.matches("\\d{1,18}(\\.\\d+)?") && !type.equals(Type.TEXT)) {
+      return value ->
+          Numbers.toDecimal(value)
+              .subtract(new BigDecimal(text))
+              .setScale(type.equals(Type.INT) ? 0 : Type.MAX_DIGITS, RoundingMode.FLOOR)
+              .stripTrailingZeros();
+    }
+    if (type.isNumber() || !duration.matches()) {
+      throw new Mistake(
+          "for a cursor of the type "
+              + type
+              + ", overlap must be "
+              + (type.isNumber() ? "a number" : "a duration such as 30s, 5m, 2h or 1d"));
+    }
+    Duration span =
+        Duration.of(
+            Long.parseLong(duration.group(1)),
+            switch (duration.group(2)) {
+              case "ms" -> ChronoUnit.MILLIS;
+              case "s" -> ChronoUnit.SECONDS;
+              case "m" -> ChronoUnit.MINUTES;
+              case "h" -> ChronoUnit.HOURS;
+              default -> ChronoUnit.DAYS;
+            });
+    return value -> {
+      // SQLite keeps times as text.
+      Object moment =
+          value instanceof String spelled ? DateText.parse(spelled, Notation.PLAIN) : value;
+      return Conversions.PLAIN.cast(
+          ((LocalDateTime) Conversions.PLAIN.exact(moment, Type.TIMESTAMP))
+              .minus(span)
+              .toInstant(ZoneOffset.UTC),
+          Type.ofValue(moment));
+    };
+  }
+
+  @Override
+  public Phase phase() {
+    return Phase.SOURCES;
+  }
+
+  void watch(SpooledInput rows) {
+    input = rows;
+  }
+
+  private StateFile file() {
+    List<String> identity =
+        new ArrayList<>(
+            List.of(
+                binding.job().name(),
+                result.database().shown(),
+                result.query().sql(),
+                result.query().parameters().toString(),
+                result.labels().get(column)));
+    identity.addAll(binding.effects());
+    return new StateFile(
+        binding
+            .host()
+            .home()
+            .resolve("cursors")
+            .resolve(Digests.of(identity).substring(0, 32) + ".json"),
+        FORMAT);
+  }
+
+  /**
+   * The query for what is new. The next cursor is taken first, so that no row can slip in below it.
+   */
+  Query narrow(Session session) throws SQLException, IOException {
+    String name = result.quoted(column);
+    boolean afresh =
+        binding.run().fromScratch()
+            || binding.shared(JobDatabases.class, JobDatabases::new).createsTable();
+    if (afresh && !binding.run().dryRun()) {
+      file().delete();
+    }
+    try {
+      Optional<Object> from =
+          afresh
+              ? Optional.empty()
+              : file()
+                  .read()
+                  .map(
+                      kept ->
+                          Conversions.PLAIN.exact(
+                              kept.path("value").asText(), Type.parse(kept.path("type").asText())));
+      Query rows =
+          from.map(
+                  value ->
+                      result
+                          .query()
+                          .where(
+                              new Query(
+                                  name + " >= ? OR " + name + " IS NULL",
+                                  List.of(lessOverlap.apply(value)))))
+              .orElse(result.query());
+      next =
+          rows.select("max(" + name + ")", List.of())
+              .onlyRow(session, result.columns().get(column).getter())
+              .get(0);
+      return rows;
+    } catch (BadRow e) {
+      throw new JobFailure("cannot use " + name + " as a cursor: " + e.getMessage(), e);
+    }
+  }
+
+  /** Stays at the lowest rejected row, so that it is read again until it loads. */
+  @Override
+  public List<Note> settle(Notes notes, RunContext context) throws IOException {
+    SpooledInput source = requireNonNull(input);
+    try (SpooledInput.SourceRows rows = source.records(notes, context.work())) {
+      notes.forEachReject(
+          context.work(),
+          reject -> {
+            if (reject.row().position().input() == source.tap().input()) {
+              holdAt(rows.row(reject.row().position()).get(column), reject);
+            }
+          });
+    }
+    return List.of();
+  }
+
+  private void holdAt(@Nullable Object value, Reject reject) {
+    // Only the database knows the order of its text, so there the cursor does not move at all.
+    if (value instanceof String
+        || (value == null && result.labels().get(column).equals(reject.cause().column()))) {
+      next = Optional.empty();
+    } else if (value != null) {
+      next = next.map(top -> Comparisons.compare(value, top, Conversions.PLAIN) < 0 ? value : top);
+    }
+  }
+
+  @Override
+  public void finish() throws IOException {
+    if (next.isPresent() && !binding.run().dryRun()) {
+      file()
+          .write(
+              Json.NODES
+                  .objectNode()
+                  .put("job", binding.job().name())
+                  .put("column", result.labels().get(column))
+                  .put("type", Type.ofValue(next.get()).toString())
+                  .put("value", Texts.of(next.get())));
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package dev.sluice.io.jdbc.read;
+
+import dev.sluice.flow.step.Binding;
+import dev.sluice.flow.step.BoundSource;
+import dev.sluice.flow.step.Source;
+import dev.sluice.io.file.Headers;
+import dev.sluice.io.jdbc.Database;
+import dev.sluice.io.jdbc.DatabaseUrls;
+import dev.sluice.io.jdbc.Dialect;
+import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.TableName;
+import dev.sluice.io.jdbc.sqlite.SqliteDialect;
+import dev.sluice.model.Mistake;
+import dev.sluice.model.job.Options;
+import dev.sluice.model.job.Setting;
+import dev.sluice.model.job.Variables;
+import dev.sluice.model.value.Conversions;
+import dev.sluice.model.value.Notation;
+import java.nio.file.Files;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A {@code read} of a table or a query. */
+public record DatabaseSource(
+    String db,
+    Optional<TableName> table,
+    Optional<Setting> query,
+    Optional<String> partition,
+    Optional<String> cursor,
+    Optional<String> overlap)
+    implements Source {
+
+  public static DatabaseSource parse(Options options) {
+    DatabaseSource source =
+        new DatabaseSource(
+            DatabaseUrls.fill(options.require("db")),
+            options.find("table").map(name -> name.as(TableName::parse)),
+            options.find("query"),
+            options.read("partition", Setting::text),
+            options.read("cursor", Setting::text),
+            options.read("overlap", Setting::text));
+    if (source.table.isPresent() == source.query.isPresent()) {
+      throw options.owner().mistake("a read from a database needs either a table or a query");
+    }
+    if (source.overlap.isPresent() && source.cursor.isEmpty()) {
+      throw options.owner().mistake("overlap needs a cursor");
+    }
+    source.query.ifPresent(sql -> Query.mentionVariables(sql.text(), sql.variables()));
+    return source;
+  }
+
+  @Override
+  public BoundSource bind(Binding binding) {
+    Database database = DatabaseUrls.resolve(db, binding.job().connections(), binding.host());
+    if (database.dialect() instanceof SqliteDialect
+        && !Files.exists(SqliteDialect.file(database.jdbcUrl()))) {
+      throw new Mistake("there is no database file " + SqliteDialect.file(database.jdbcUrl()));
+    }
+    try (Session session = database.open(Database.Access.READ)) {
+      Query rows = rows(session, binding.job().variables());
+      Result result = describe(rows, session, database, binding);
+      Optional<Cursor> incremental =
+          cursor.map(column -> binding.join(new Cursor(result, column, overlap, binding)));
+      return new BoundQuery(
+          result, partition.map(column -> new Partitions(result, column)), incremental, binding);
+    } catch (SQLException e) {
+      throw database.failure("cannot use", e);
+    }
+  }
+
+  private Query rows(Session session, Variables variables) throws SQLException {
+    Dialect dialect = session.dialect();
+    if (table.isEmpty()) {
+      return Query.parse(query.orElseThrow().code(dialect.lexer()), dialect.lexer(), variables);
+    }
+    List<TableName> tables = dialect.tables(session, table.get().schema());
+    return new Query(
+        "SELECT * FROM "
+            + dialect.quote(
+                table
+                    .get()
+                    .among(tables)
+                    .orElseThrow(
+                        () ->
+                            Mistake.unknown(
+                                "table",
+                                table.get().name(),
+                                tables.stream().map(TableName::name).toList()))),
+        List.of());
+  }
+
+  private Result describe(Query rows, Session session, Database database, Binding binding)
+      throws SQLException {
+    try (PreparedStatement statement = rows.prepare(session)) {
+      ResultSetMetaData shape = statement.getMetaData();
+      if (shape == null || shape.getColumnCount() == 0) {
+        throw new Mistake(
+            "the query gives no rows; only a sql entry under jobs may change a database");
+      }
+      List<String> labels = new ArrayList<>();
+      while (labels.size() < shape.getColumnCount()) {
+        labels.add(shape.getColumnLabel(labels.size() + 1));
+      }
+      return new Result(
+          table.map(TableName::toString).orElse("query"),
+          database,
+          rows,
+          Headers.names(labels),
+          session.dialect().resultColumns(statement),
+          new Conversions(Notation.PLAIN, binding.job().zone()).displayZone());
+    } catch (SQLException e) {
+      if (session.dialect().isBadStatement(e)) {
+        throw new Mistake("cannot read from " + database + ": " + database.explain(e));
+      }
+      throw e;
+    }
+  }
+}

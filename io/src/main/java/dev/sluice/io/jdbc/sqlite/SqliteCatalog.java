@@ -1,0 +1,85 @@
+package dev.sluice.io.jdbc.sqlite;
+
+import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.StoredColumn;
+import dev.sluice.io.jdbc.StoredTable;
+import dev.sluice.io.jdbc.TableName;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Reads what SQLite's pragmas tell of a table. */
+final class SqliteCatalog {
+  private SqliteCatalog() {}
+
+  static StoredTable describe(Session session, TableName table) throws SQLException {
+    String name = table.name();
+    List<StoredTable.StoredIndex> indexes =
+        new ArrayList<>(
+            StoredTable.StoredIndex.joined(
+                session.query(
+                    """
+                    SELECT i.name, CASE WHEN i.partial THEN '' ELSE coalesce(c.name, '') END, c.coll, i.origin = 'pk', i."unique"
+                    FROM pragma_index_list(?) i, pragma_index_xinfo(i.name) c WHERE c.key ORDER BY i.name, c.seqno
+                    """,
+                    row ->
+                        new StoredTable.StoredIndex(
+                            row.getString(1),
+                            List.of(row.getString(2)),
+                            List.of(row.getString(3)),
+                            row.getBoolean(4),
+                            row.getBoolean(5),
+                            row.getString(3).equalsIgnoreCase("BINARY")),
+                    name)));
+    // A primary key with no index of its own is the row id.
+    List<String> rowId =
+        indexes.stream().anyMatch(StoredTable.StoredIndex::primary)
+            ? List.of()
+            : session.texts("SELECT name FROM pragma_table_info(?) WHERE pk", name);
+    if (!rowId.isEmpty()) {
+      indexes.add(StoredTable.StoredIndex.plain("", rowId, true, true));
+    }
+    List<StoredColumn> columns =
+        session.query(
+            "SELECT name, type, hidden > 1, \"notnull\" AND dflt_value IS NULL FROM"
+                + " pragma_table_xinfo(?) WHERE hidden <> 1",
+            row ->
+                new StoredColumn(
+                    row.getString(1),
+                    row.getString(2),
+                    SqliteTypes.storage(row.getString(2)),
+                    StoredColumn.Filling.of(
+                        row.getBoolean(3), rowId.contains(row.getString(1)), row.getBoolean(4))),
+            name);
+    List<String> referrers =
+        session.texts(
+            "SELECT DISTINCT m.name FROM sqlite_master m, pragma_foreign_key_list(m.name) k WHERE"
+                + " m.type = 'table' AND k.\"table\" = ? COLLATE NOCASE",
+            name);
+    String definition =
+        String.join(" ", session.texts("SELECT sql FROM sqlite_master WHERE name = ?", name));
+    Set<StoredTable.Trait> traits = new HashSet<>();
+    if (definition.matches("(?is).*\\bINITIALLY\\s+DEFERRED\\b.*")) {
+      traits.addAll(List.of(StoredTable.Trait.CHECKS_AT_COMMIT, StoredTable.Trait.ROW_BY_ROW));
+    }
+    if (definition.matches("(?is).*\\bON\\s+CONFLICT\\b.*")) {
+      traits.add(StoredTable.Trait.RESOLVES_CONFLICTS);
+    }
+    if (referrers.contains(name)
+        || session.number(
+                "SELECT count(*) FROM sqlite_master WHERE type = 'trigger' AND tbl_name = ? COLLATE"
+                    + " NOCASE",
+                name)
+            > 0) {
+      traits.add(StoredTable.Trait.ROW_BY_ROW);
+    }
+    return new StoredTable(
+        table,
+        columns,
+        indexes,
+        traits,
+        referrers.stream().filter(other -> !other.equals(name)).toList());
+  }
+}

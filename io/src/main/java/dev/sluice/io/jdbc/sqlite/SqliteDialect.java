@@ -1,0 +1,188 @@
+package dev.sluice.io.jdbc.sqlite;
+
+import dev.sluice.io.jdbc.Database;
+import dev.sluice.io.jdbc.Ddl;
+import dev.sluice.io.jdbc.Dialect;
+import dev.sluice.io.jdbc.LoadPlan;
+import dev.sluice.io.jdbc.Locks;
+import dev.sluice.io.jdbc.ResultColumn;
+import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.StoredColumn;
+import dev.sluice.io.jdbc.StoredTable;
+import dev.sluice.io.jdbc.TableName;
+import dev.sluice.io.jdbc.TableStatements;
+import dev.sluice.io.jdbc.Wire;
+import dev.sluice.model.Digests;
+import dev.sluice.model.Mistake;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import org.sqlite.JDBC;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
+
+/** SQLite, as its driver ships it. */
+public record SqliteDialect() implements Dialect {
+  private static final String PREFIX = "jdbc:sqlite:";
+  private static final String OPEN_READ_WRITE = "2";
+
+  @Override
+  public Connection connect(String jdbcUrl, Properties properties, Database.Access access)
+      throws SQLException {
+    Path file = file(jdbcUrl);
+    Map.of(
+            "foreign_keys",
+            "true",
+            "busy_timeout",
+            "20000",
+            "cache_size",
+            "-65536",
+            "jdbc.get_generated_keys",
+            "false")
+        .forEach(properties::putIfAbsent);
+    if (access != Database.Access.READ) {
+      properties.putIfAbsent("transaction_mode", "IMMEDIATE");
+      file.getParent().toFile().mkdirs();
+      return JDBC.createConnection(jdbcUrl, properties);
+    }
+    // Not opened read-only, as only a writer can roll back the journal that a killed run has left.
+    properties.putIfAbsent("open_mode", OPEN_READ_WRITE);
+    Connection connection =
+        JDBC.createConnection(Files.exists(file) ? jdbcUrl : PREFIX + ":memory:", properties);
+    new Session(connection, this).execute("PRAGMA query_only = true");
+    return connection;
+  }
+
+  public static Path file(String jdbcUrl) {
+    return Path.of(jdbcUrl.substring(PREFIX.length()));
+  }
+
+  @Override
+  public List<TableName> tables(Session session, String schema) throws SQLException {
+    if (!schema.isEmpty() && !schema.equalsIgnoreCase("main")) {
+      throw new Mistake("SQLite has no schema '" + schema + "'");
+    }
+    return session.query(
+        "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') ORDER BY name",
+        row -> new TableName("", row.getString(1)));
+  }
+
+  @Override
+  public StoredTable describe(Session session, TableName table) throws SQLException {
+    return SqliteCatalog.describe(session, table);
+  }
+
+  @Override
+  public Ddl ddl(Session session) {
+    return new SqliteDdl();
+  }
+
+  @Override
+  public Optional<Lock> lock(Database database, TableName table, Path home) throws IOException {
+    Path named = file(database.jdbcUrl());
+    Path file = Files.exists(named) ? named.toRealPath() : named;
+    return Locks.onFile(
+        file.resolveSibling(
+            "."
+                + file.getFileName()
+                + "."
+                + Digests.of(table.name().toLowerCase(Locale.ROOT)).substring(0, 8)
+                + ".sluice"));
+  }
+
+  @Override
+  public TableStatements statements(Session session, LoadPlan plan) {
+    return new TableStatements(session, plan) {
+      /** The table's own ON CONFLICT REPLACE or IGNORE would lose rows without a word. */
+      @Override
+      protected String verb(String verb) {
+        return plan.table().has(StoredTable.Trait.ROW_BY_ROW)
+                && !plan.table().has(StoredTable.Trait.RESOLVES_CONFLICTS)
+            ? verb
+            : verb + " OR ABORT";
+      }
+
+      @Override
+      protected int rowsPerInsert() {
+        return 50;
+      }
+
+      @Override
+      protected String differs(int cell, String source) {
+        return stored(cell) + " IS NOT " + source + " COLLATE BINARY";
+      }
+    };
+  }
+
+  /** The driver's execute would run the first statement and drop the rest without a word. */
+  @Override
+  public void executeAll(Statement statement, String sql) throws SQLException {
+    statement.executeUpdate(sql);
+  }
+
+  @Override
+  public Wire storedWire(StoredColumn column) {
+    return Wire.TAGGED;
+  }
+
+  @Override
+  public List<ResultColumn> resultColumns(PreparedStatement query) throws SQLException {
+    return SqliteResults.columns(query);
+  }
+
+  @Override
+  public void bind(PreparedStatement statement, int index, Object value) throws SQLException {
+    // Against an expression, which has no affinity, text would compare above every number.
+    boolean numeric =
+        value instanceof String text
+            && text.matches("0|-?[1-9]\\d{0,14}|-?(0|[1-9]\\d{0,8})\\.\\d{0,5}[1-9]");
+    Wire.TAGGED.bind(
+        statement, index, SqliteTypes.tagged(numeric ? new BigDecimal((String) value) : value));
+  }
+
+  @Override
+  public Trouble classify(SQLException e) {
+    SQLiteErrorCode code =
+        e instanceof SQLiteException error ? error.getResultCode() : SQLiteErrorCode.UNKNOWN_ERROR;
+    return switch (code) {
+      case SQLITE_CONSTRAINT_PRIMARYKEY, SQLITE_CONSTRAINT_UNIQUE, SQLITE_CONSTRAINT_ROWID ->
+          Trouble.CLASH;
+      case SQLITE_MISMATCH, SQLITE_TOOBIG -> Trouble.REFUSAL;
+      default ->
+          (code.code & 0xff) == SQLiteErrorCode.SQLITE_CONSTRAINT.code
+              ? Trouble.REFUSAL
+              : Dialect.super.classify(e);
+    };
+  }
+
+  @Override
+  public boolean isRefusedAccess(SQLException e) {
+    return explain(e).matches("no such table.*|.* already exists");
+  }
+
+  @Override
+  public boolean isBadStatement(SQLException e) {
+    return e instanceof SQLiteException error
+        && error.getResultCode() == SQLiteErrorCode.SQLITE_ERROR;
+  }
+
+  @Override
+  public String explain(SQLException e) {
+    String words =
+        Dialect.super
+            .explain(e)
+            .replaceFirst(
+                "(?s)^\\[SQLITE_\\w+] (?:[^(]|\\((?:malloc|fsync)\\S*)*\\((.*)\\)$", "$1");
+    return words.equals("database is locked") ? "the file is locked by another program" : words;
+  }
+}

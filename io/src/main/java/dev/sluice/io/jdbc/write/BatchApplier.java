@@ -1,0 +1,139 @@
+package dev.sluice.io.jdbc.write;
+
+import dev.sluice.io.jdbc.Dialect;
+import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.StagedRow;
+import dev.sluice.io.jdbc.TableStatements;
+import dev.sluice.model.Cause;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * Applies a batch with the result that its rows would have one by one. It sends many at once under
+ * a savepoint, and where the database refuses them, narrows down to the row at fault.
+ */
+final class BatchApplier implements Applier {
+  /** What one more statement costs, in rows. */
+  private static final double STATEMENT_COST = 100;
+
+  private final Load load;
+  private final Session session;
+  private final TableStatements statements;
+  private final Upserter upserter;
+  private double rowsPerRefusal = Double.POSITIVE_INFINITY;
+  private long rowsSinceRefusal;
+
+  BatchApplier(Load load, Session session) throws SQLException {
+    this.load = load;
+    this.session = session;
+    this.statements = session.dialect().statements(session, load.plan());
+    this.upserter = new Upserter(load, statements);
+  }
+
+  @Override
+  public Outcome apply(List<StagedRow> batch) throws SQLException {
+    statements.begin();
+    Map<String, Cause> refusals = new LinkedHashMap<>();
+    List<StagedRow> rows = batch.stream().filter(row -> fitsPacket(row, refusals)).toList();
+    Counts counts = Counts.NONE;
+    // Some row from suspectFrom up to suspectTo is known to be refused.
+    for (int at = 0, suspectFrom = 0, suspectTo = 0; at < rows.size(); ) {
+      int to =
+          at < suspectFrom
+              ? suspectFrom
+              : at < suspectTo
+                  ? (at + suspectTo + 1) / 2
+                  : at + Math.min(rows.size() - at, stride());
+      List<StagedRow> some = rows.subList(at, to);
+      Savepoint before = session.connection().setSavepoint();
+      try {
+        counts = counts.plus(upserter.apply(some));
+        session.release(before);
+        rowsSinceRefusal += some.size();
+        at = to;
+      } catch (SQLException e) {
+        Dialect.Trouble trouble = undo(before, e);
+        if (trouble == Dialect.Trouble.CLASH && upserter.reconsider(some)) {
+          continue;
+        }
+        if (some.size() == 1) {
+          refusals.put(some.get(0).entry().hexKey(), cause(load, e));
+          noteRefusal();
+          at = to;
+          suspectFrom = at;
+          suspectTo = at;
+        } else {
+          int culprit = upserter.culprit(some, e);
+          suspectFrom = culprit < 0 ? at : at + culprit;
+          suspectTo = culprit < 0 ? to : at + culprit + 1;
+        }
+      }
+    }
+    return new Outcome(counts.plus(new Counts(0, 0, 0, refusals.size())), refusals);
+  }
+
+  private boolean fitsPacket(StagedRow row, Map<String, Cause> refusals) {
+    boolean fits = row.lineLength() <= statements.longestRow();
+    if (!fits) {
+      refusals.put(
+          row.entry().hexKey(),
+          new Cause(
+              Cause.Code.LIMIT,
+              null,
+              "the row is past the limit of the server's max_allowed_packet"));
+    }
+    return fits;
+  }
+
+  /** Throws the error again unless a row is to blame and the transaction has survived it. */
+  private Dialect.Trouble undo(Savepoint before, SQLException e) throws SQLException {
+    Dialect.Trouble trouble = session.dialect().classify(e);
+    if (!trouble.blamesRow()) {
+      throw e;
+    }
+    try {
+      session.connection().rollback(before);
+    } catch (SQLException lost) {
+      throw session.dialect().classify(lost) == Dialect.Trouble.PASSING ? lost : e;
+    }
+    session.release(before);
+    return trouble;
+  }
+
+  /**
+   * So many rows that the cost of more statements balances that of rows sent in vain before a
+   * refusal.
+   */
+  private int stride() {
+    double gap = Math.max(rowsPerRefusal, (double) rowsSinceRefusal);
+    return (int) Math.max(1, Math.min(gap / 2, Math.sqrt(2 * STATEMENT_COST * gap)));
+  }
+
+  private void noteRefusal() {
+    rowsPerRefusal =
+        Double.isInfinite(rowsPerRefusal)
+            ? rowsSinceRefusal
+            : 0.75 * rowsPerRefusal + 0.25 * (double) rowsSinceRefusal;
+    rowsSinceRefusal = 0;
+  }
+
+  /** Names the column too, if the database's words name just one. */
+  static Cause cause(Load load, SQLException e) {
+    String words = load.database().explain(e);
+    String naming =
+        words.replaceFirst("(?s)\\)=\\(.*", "").replaceFirst("(?s)Duplicate entry '.*' for", "");
+    List<String> named =
+        load.plan().table().columnNames().stream()
+            .filter(
+                name ->
+                    Pattern.compile("[\"'`._(:] ?" + Pattern.quote(name) + "(?![\\p{Alnum}])")
+                        .matcher(naming)
+                        .find())
+            .toList();
+    return new Cause(Cause.Code.CONSTRAINT, named.size() == 1 ? named.get(0) : null, words);
+  }
+}

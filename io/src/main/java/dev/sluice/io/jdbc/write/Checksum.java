@@ -1,0 +1,38 @@
+package dev.sluice.io.jdbc.write;
+
+import dev.sluice.model.bytes.ByteSink;
+import java.util.List;
+import java.util.zip.CRC32C;
+
+/**
+ * Sums up staged rows, whichever worker saw which, so that a run can tell whether it has the very
+ * rows whose progress the ledger holds.
+ */
+final class Checksum {
+  private static final long ODD_MIXER = 0x9e3779b97f4a7c15L;
+
+  private final CRC32C crc = new CRC32C();
+  private final boolean withValues;
+  private long sum;
+
+  /** Without values it covers only which rows there are, and in what order. */
+  Checksum(boolean withValues) {
+    this.withValues = withValues;
+  }
+
+  static String total(List<String> parts) {
+    return Long.toString(parts.stream().mapToLong(Long::parseLong).sum());
+  }
+
+  void add(ByteSink entry, int keyLength) {
+    crc.reset();
+    crc.update(entry.array(), 0, withValues ? entry.size() : keyLength);
+    long mixed = (crc.getValue() + 1) * ODD_MIXER;
+    sum += mixed ^ (mixed >>> 29);
+  }
+
+  @Override
+  public String toString() {
+    return Long.toString(sum);
+  }
+}

@@ -1,0 +1,328 @@
+package dev.sluice.io.jdbc.write;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.sluice.flow.Note;
+import dev.sluice.flow.Notes;
+import dev.sluice.flow.RunContext;
+import dev.sluice.flow.TooManyRejects;
+import dev.sluice.flow.step.Binding;
+import dev.sluice.flow.step.BoundStep;
+import dev.sluice.flow.step.Participant;
+import dev.sluice.flow.step.StepInfo;
+import dev.sluice.flow.step.Upstream;
+import dev.sluice.io.jdbc.Database;
+import dev.sluice.io.jdbc.Dialect;
+import dev.sluice.io.jdbc.Retry;
+import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.StoredTable;
+import dev.sluice.io.jdbc.TableName;
+import dev.sluice.model.InvalidJob;
+import dev.sluice.model.JobFailure;
+import dev.sluice.model.Mistake;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job's writes to one database. Most run in the pipeline, batch by batch. One that is all or
+ * nothing is deferred until the rest of the job has succeeded, and so are those listed after it:
+ * they share one transaction with the mirrors' deletions, which is committed last.
+ */
+final class DatabaseTarget implements Participant {
+  private final Database database;
+  private final Binding binding;
+  private final List<TableTarget> tables = new ArrayList<>();
+  private final List<Dialect.Lock> locks = new CopyOnWriteArrayList<>();
+  private @Nullable Settlement settlement;
+
+  /** The closing transaction while it is open, and what it takes to make it again. */
+  private record Settlement(Session session, Notes notes, RunContext context) {}
+
+  DatabaseTarget(Database database, Binding binding) {
+    this.database = database;
+    this.binding = binding;
+  }
+
+  Database database() {
+    return database;
+  }
+
+  Binding binding() {
+    return binding;
+  }
+
+  BoundStep add(TableWrite write, Upstream input, StepInfo info) {
+    if (!input.schema().known()) {
+      return new BoundStep.Broken(input.schema());
+    }
+    try (Session session = database.open(Database.Access.READ)) {
+      Optional<StoredTable> stored = database.dialect().find(session, write.table());
+      TableName name = stored.map(StoredTable::name).orElse(write.table());
+      List<TableTarget> earlier =
+          tables.stream().filter(other -> other.shape().table().name().equals(name)).toList();
+      Optional<StoredTable> expected =
+          earlier.isEmpty() ? stored : Optional.of(Iterables.getLast(earlier).shape().table());
+      TableShape shape =
+          TableShape.of(write, input.schema().allUsed(), expected, database.dialect().ddl(session));
+      if (!earlier.isEmpty()
+          && (shape.mode() == Mode.MIRROR
+              || earlier.stream().anyMatch(other -> other.shape().mode() == Mode.MIRROR))) {
+        throw new Mistake(
+            "a mirror must be the job's only write to "
+                + name
+                + "; join the rows with a union step");
+      }
+      JobDatabases job = binding.shared(JobDatabases.class, JobDatabases::new);
+      job.checkMode(shape.mode());
+      TableTarget table =
+          new TableTarget(this, write, shape, stored.isPresent(), earlier.size(), input, info);
+      table.check(session);
+      tables.add(table);
+      shape.changes().forEach(binding::intend);
+      if (stored.isEmpty()) {
+        job.noteNewTable();
+      }
+      return table;
+    } catch (SQLException e) {
+      throw database.failure("cannot use", e);
+    }
+  }
+
+  @Override
+  public Phase phase() {
+    return Phase.DATABASES;
+  }
+
+  @Override
+  public void claim() throws IOException {
+    try {
+      for (TableName name :
+          binding.run().dryRun()
+              ? List.<TableName>of()
+              : tables.stream().map(table -> table.shape().table().name()).distinct().toList()) {
+        locks.add(
+            database
+                .dialect()
+                .lock(database, name, binding.host().home())
+                .orElseThrow(
+                    () ->
+                        new InvalidJob(
+                            "another run is writing " + name.name() + " in " + database)));
+      }
+    } catch (SQLException e) {
+      throw database.failure("cannot use", e);
+    } catch (IOException e) {
+      throw JobFailure.io("cannot lock " + database, e);
+    }
+    forEachTable(Database.Access.READ, false, TableTarget::recall);
+  }
+
+  @Override
+  public void prepare() throws IOException {
+    try (Session session = database.open(access())) {
+      for (TableTarget table : tables) {
+        table.prepare(session);
+      }
+    } catch (SQLException e) {
+      throw database.failure("cannot prepare the tables in", e);
+    }
+  }
+
+  /** The deferred loads up to a table's own, or none if that is not deferred. */
+  List<Load> deferredUpTo(TableTarget table) {
+    return binding.run().dryRun()
+        ? List.of()
+        : tables.subList(0, tables.indexOf(table) + 1).stream()
+            .dropWhile(other -> !other.isAllOrNothing())
+            .map(TableTarget::load)
+            .toList();
+  }
+
+  private List<Load> deferred() {
+    return tables.isEmpty() ? List.of() : deferredUpTo(Iterables.getLast(tables));
+  }
+
+  /**
+   * Finds out which rows the last of some deferred loads will store, in a transaction that is
+   * rolled back.
+   */
+  static List<Note> rehearse(List<Load> loads, Notes before, RunContext context)
+      throws IOException {
+    Load last = Iterables.getLast(loads);
+    try {
+      List<Note> notes =
+          before.failure().isPresent()
+              ? List.of()
+              : new Retry(last.database())
+                  .run(
+                      Database.Access.WRITE,
+                      session -> writeAll(loads, session.transactional(), before, context));
+      return notes.stream()
+          .filter(note -> note instanceof Note.Spill spill && spill.topic().equals(last.stored()))
+          .toList();
+    } catch (SQLException e) {
+      return List.of(new Note.Failure(last.database().failure("cannot write to", e)));
+    }
+  }
+
+  private static List<Note> writeAll(
+      List<Load> loads, Session session, Notes before, RunContext context)
+      throws SQLException, IOException {
+    List<Note> notes = new ArrayList<>();
+    for (Load load : loads) {
+      if (before.and(notes).failure().isEmpty()) {
+        notes.addAll(new Loader(load, before.and(notes), context).writeWithin(session));
+      }
+    }
+    return notes;
+  }
+
+  @Override
+  public List<Note> settle(Notes before, RunContext context) throws IOException {
+    if (deferred().isEmpty()
+        && tables.stream().noneMatch(table -> table.shape().mode().removesRows())) {
+      return List.of();
+    }
+    for (Retry retry = new Retry(database); ; ) {
+      try {
+        closeSettlement();
+        Session session = database.open(access());
+        settlement = new Settlement(session, before, context);
+        return settle(session.transactional(), before, context);
+      } catch (SQLException e) {
+        pauseOrFail(retry, e);
+      }
+    }
+  }
+
+  private List<Note> settle(Session session, Notes before, RunContext context)
+      throws SQLException, IOException {
+    List<Note> notes = writeAll(deferred(), session, before, context);
+    Notes all = before.and(notes);
+    try {
+      // Children are listed after their parents, and must go before them.
+      for (TableTarget table :
+          all.failure().isPresent() ? List.<TableTarget>of() : Lists.reverse(tables)) {
+        if (table.shape().mode().removesRows()) {
+          table.guardRemoval(all);
+          removal(table, session, all, context).ifPresent(notes::add);
+        }
+      }
+    } catch (TooManyRejects e) {
+      notes.add(new Note.Failure(e));
+    }
+    return notes;
+  }
+
+  private Optional<Note> removal(TableTarget table, Session session, Notes all, RunContext context)
+      throws SQLException, IOException {
+    Load load = table.load();
+    if (load.dryRun() && !table.existed()) {
+      return Optional.empty();
+    }
+    if (load.mode() == Mode.MIRROR) {
+      return Optional.of(
+          new Deletions(load, session, context.work())
+              .deleteAllBut(table.wantedKeys(all, context)));
+    }
+    return load.dryRun()
+        ? Optional.of(
+            Deletions.counted(
+                load,
+                session,
+                session.number(
+                    "SELECT count(*) FROM " + session.dialect().quote(load.plan().table().name()))))
+        : Optional.empty();
+  }
+
+  @Override
+  public void commit() throws IOException {
+    for (Retry retry = new Retry(database); settlement != null; ) {
+      Settlement open = settlement;
+      try {
+        open.session().commit();
+        closeSettlement();
+        for (Load load : deferred()) {
+          Notes after = new Notes(new Loader(load, open.notes(), open.context()).afterCommit());
+          after.throwFailure();
+          after.remarks().forEach(binding::remark);
+        }
+      } catch (SQLException e) {
+        pauseOrFail(retry, e);
+        // The ledger tells whether the commit got through; if it did, this finds nothing left to
+        // do.
+        new Notes(settle(open.notes(), open.context())).throwFailure();
+      }
+    }
+  }
+
+  @Override
+  public void finish() throws IOException {
+    if (!binding.run().dryRun()) {
+      forEachTable(Database.Access.WRITE, true, TableTarget::finish);
+    }
+  }
+
+  @Override
+  public void rewind() throws IOException {
+    closeSettlement();
+    if (!binding.run().dryRun()) {
+      forEachTable(Database.Access.WRITE, true, TableTarget::rewind);
+    }
+  }
+
+  @Override
+  public void close() {
+    closeSettlement();
+    locks.forEach(Dialect.Lock::close);
+  }
+
+  private interface TableWork {
+    void run(TableTarget table, Session session) throws SQLException;
+  }
+
+  private void forEachTable(Database.Access access, boolean inOneTransaction, TableWork work)
+      throws IOException {
+    try {
+      new Retry(database)
+          .run(
+              access,
+              session -> {
+                session.connection().setAutoCommit(!inOneTransaction);
+                for (TableTarget table : tables) {
+                  work.run(table, session);
+                }
+                if (inOneTransaction) {
+                  session.commit();
+                }
+                return true;
+              });
+    } catch (SQLException e) {
+      throw database.failure("cannot use", e);
+    }
+  }
+
+  private Database.Access access() {
+    return binding.run().dryRun() ? Database.Access.READ : Database.Access.WRITE;
+  }
+
+  private void pauseOrFail(Retry retry, SQLException e) {
+    try {
+      retry.pauseOrThrow(e);
+    } catch (SQLException lasting) {
+      throw database.failure("cannot write to", lasting);
+    }
+  }
+
+  private void closeSettlement() {
+    if (settlement != null) {
+      settlement.session().close();
+    }
+    settlement = null;
+  }
+}

@@ -1,0 +1,167 @@
+package dev.sluice.io.jdbc.write;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import dev.sluice.flow.Count;
+import dev.sluice.flow.Note;
+import dev.sluice.flow.Notes;
+import dev.sluice.flow.Spool;
+import dev.sluice.flow.Topic;
+import dev.sluice.flow.spill.Entry;
+import dev.sluice.flow.spill.KeyRange;
+import dev.sluice.flow.spill.Merge;
+import dev.sluice.flow.spill.SortedRuns;
+import dev.sluice.flow.spill.WorkFolder;
+import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.StagedRow;
+import dev.sluice.io.jdbc.StoredTable;
+import dev.sluice.io.jdbc.TableStatements;
+import dev.sluice.model.Position;
+import dev.sluice.model.bytes.ByteSink;
+import dev.sluice.model.bytes.ByteSource;
+import dev.sluice.model.bytes.RowCodec;
+import dev.sluice.model.value.Json;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds and deletes the rows of a mirrored table whose keys the input lacks. */
+final class Deletions {
+  private static final String ITEM = "deleted";
+  private static final int KEYS_PER_CALL = 1000;
+  private static final int WANTED = 0;
+  private static final int PRESENT = 1;
+
+  private final Load load;
+  private final Session session;
+  private final TableStatements statements;
+  private final WorkFolder work;
+  private final Topic keys;
+  private long nullKeys;
+
+  Deletions(Load load, Session session, WorkFolder work) throws SQLException {
+    this.load = load;
+    this.session = session;
+    this.statements = session.dialect().statements(session, load.plan());
+    this.work = work;
+    this.keys = new Topic(load.step(), "keys");
+  }
+
+  /** The count for the report, with what an earlier attempt at this run has deleted. */
+  static Note counted(Load load, Session session, long deleted) throws SQLException {
+    Ledger ledger = load.ledger();
+    Optional<Ledger.Item> earlier = ledger == null ? Optional.empty() : ledger.get(session, ITEM);
+    long total = deleted + earlier.map(item -> item.body().asLong()).orElse(0L);
+    if (ledger != null && earlier.isPresent()) {
+      ledger.advance(session, ITEM, earlier.get().revision(), Json.node(total));
+    } else if (ledger != null) {
+      ledger.add(session, ITEM, Json.node(total));
+    }
+    return new Note.Tally(load.step(), Count.DELETED, total);
+  }
+
+  /** The table's keys and the wanted ones, both as the table spells them, are sorted together. */
+  Note deleteAllBut(List<SortedRuns> wanted) throws SQLException, IOException {
+    try (Spool spool = new Spool(keys, work)) {
+      statements.allKeys(key -> add(spool, key, PRESENT));
+      statements.begin();
+      for (SortedRuns rows : wanted) {
+        lookUp(rows, spool);
+      }
+      long deleted = deleteUnwanted(new Notes(spool.finish()).runs(keys, work));
+      if (nullKeys > 0 && !load.dryRun()) {
+        statements.deleteNullKeys();
+      }
+      return counted(load, session, deleted + nullKeys);
+    }
+  }
+
+  private void add(Spool spool, List<@Nullable String> key, int role) throws IOException {
+    if (key.contains(null)) {
+      nullKeys++;
+      return;
+    }
+    ByteSink entry = spool.begin(key, Position.ofLine(role, 0));
+    entry.write(role);
+    key.forEach(cell -> RowCodec.writeValue(cell, entry));
+    spool.add();
+  }
+
+  private void lookUp(SortedRuns rows, Spool spool) throws SQLException, IOException {
+    try (Merge entries = rows.open(KeyRange.ALL)) {
+      for (List<StagedRow> some = Lane.nextBatch(entries, load.batchSize());
+          !some.isEmpty();
+          some = Lane.nextBatch(entries, load.batchSize())) {
+        statements.storedKeys(some, key -> add(spool, key, WANTED));
+      }
+    }
+  }
+
+  private long deleteUnwanted(SortedRuns sorted) throws SQLException, IOException {
+    List<List<String>> doomed = new ArrayList<>();
+    List<List<String>> held = new ArrayList<>();
+    long count = 0;
+    try (Merge entries = sorted.open(KeyRange.ALL)) {
+      Entry previous = null;
+      for (Entry entry = entries.next(); entry != null; previous = entry, entry = entries.next()) {
+        ByteSource payload = entry.payload();
+        if (payload.read() == PRESENT && (previous == null || !previous.sameGroup(entry))) {
+          doomed.add(
+              load.plan().key().stream()
+                  .map(cell -> (String) requireNonNull(RowCodec.readValue(payload)))
+                  .toList());
+          count++;
+        }
+        if (doomed.size() == KEYS_PER_CALL) {
+          delete(doomed, held);
+          doomed.clear();
+        }
+      }
+    }
+    delete(doomed, held);
+    deleteHeld(held);
+    return count;
+  }
+
+  /** In a table that refers to itself, a row is held back until its children have gone. */
+  private void delete(List<List<String>> doomed, List<List<String>> held) throws SQLException {
+    if (load.dryRun() || doomed.isEmpty()) {
+      return;
+    }
+    if (!load.plan().table().has(StoredTable.Trait.ROW_BY_ROW)) {
+      statements.delete(doomed);
+      return;
+    }
+    for (List<String> key : doomed) {
+      Savepoint before = session.connection().setSavepoint();
+      try {
+        statements.delete(List.of(key));
+      } catch (SQLException e) {
+        if (!session.dialect().classify(e).blamesRow()) {
+          throw e;
+        }
+        session.connection().rollback(before);
+        held.add(key);
+      }
+      session.release(before);
+    }
+  }
+
+  private void deleteHeld(List<List<String>> first) throws SQLException {
+    for (List<List<String>> held = first; !held.isEmpty(); ) {
+      List<List<String>> still = new ArrayList<>();
+      delete(Lists.reverse(held), still);
+      if (still.size() == held.size()) {
+        // Fails, in the database's own words.
+        statements.delete(still);
+        return;
+      }
+      held = still;
+    }
+  }
+}

@@ -1,0 +1,236 @@
+package dev.sluice.io.jdbc.write;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.sluice.flow.Note;
+import dev.sluice.flow.Spool;
+import dev.sluice.flow.TooManyRejects;
+import dev.sluice.flow.Topic;
+import dev.sluice.flow.spill.Entry;
+import dev.sluice.flow.spill.KeyRange;
+import dev.sluice.flow.spill.Merge;
+import dev.sluice.flow.spill.SortedRuns;
+import dev.sluice.flow.spill.WorkFolder;
+import dev.sluice.io.jdbc.Database;
+import dev.sluice.io.jdbc.Retry;
+import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.StagedRow;
+import dev.sluice.io.jdbc.StoredTable;
+import dev.sluice.model.Cause;
+import dev.sluice.model.Reject;
+import java.io.Closeable;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The one ordered writer of a range of staged rows. After a crash or a lost connection it goes on
+ * from what the ledger says, and takes the fate of the rows before that from the ledger too.
+ */
+final class Lane implements Closeable {
+  private static final int MOST_BATCH_BYTES = 8 << 20;
+
+  private final Load load;
+  private final SortedRuns staged;
+  private final RejectBudget budget;
+  private final Spool rejects;
+  private final Spool stored;
+  private Progress.LaneState state;
+  private long uncommittedRefusals;
+
+  /** The batches of one connection. */
+  private final class Pass {
+    final Session session;
+    final Applier applier;
+    final boolean commits;
+
+    Pass(Session session, boolean commits) throws SQLException {
+      this.session = session;
+      this.applier =
+          load.dryRun() ? new DryRunApplier(load, session) : new BatchApplier(load, session);
+      this.commits = commits;
+    }
+  }
+
+  Lane(
+      Load load,
+      int number,
+      KeyRange range,
+      SortedRuns staged,
+      RejectBudget budget,
+      WorkFolder work) {
+    this.load = load;
+    this.staged = staged;
+    this.budget = budget;
+    this.rejects = new Spool(Topic.REJECTS, work);
+    this.stored = new Spool(load.stored(), work);
+    this.state = Progress.LaneState.fresh(number, range);
+  }
+
+  /** Writes the rest of the range, a transaction for each batch, on connections of its own. */
+  void write() throws SQLException, IOException {
+    Retry retry = new Retry(load.database());
+    int batchSize =
+        load.plan().table().has(StoredTable.Trait.CHECKS_AT_COMMIT) ? 1 : load.batchSize();
+    retry.run(
+        load.dryRun() ? Database.Access.READ : Database.Access.WRITE,
+        session -> {
+          write(new Pass(session.transactional(), true), batchSize, retry::madeProgress);
+          return state;
+        });
+  }
+
+  /** Writes the rest of the range within the caller's transaction. */
+  void writeWithin(Session session) throws SQLException, IOException {
+    write(new Pass(session, false), load.batchSize(), () -> {});
+  }
+
+  private void write(Pass pass, int batchSize, Runnable afterBatch)
+      throws SQLException, IOException {
+    catchUp(pass.session);
+    try (Merge entries = staged.open(state.range().after(state.done()))) {
+      for (List<StagedRow> batch = nextBatch(entries, batchSize);
+          !batch.isEmpty() && !budget.isAbandoned();
+          batch = nextBatch(entries, batchSize)) {
+        write(pass, batch);
+        afterBatch.run();
+      }
+    }
+  }
+
+  private void write(Pass pass, List<StagedRow> batch) throws SQLException, IOException {
+    try {
+      settle(pass, batch, pass.applier.apply(batch));
+    } catch (SQLException e) {
+      // The refusal has come at the commit, or has taken the whole transaction with it.
+      if (!pass.commits || !pass.session.dialect().classify(e).blamesRow()) {
+        throw e;
+      }
+      pass.session.restart();
+      if (batch.size() == 1) {
+        settle(
+            pass,
+            batch,
+            new Applier.Outcome(
+                new Counts(0, 0, 0, 1),
+                Map.of(batch.get(0).entry().hexKey(), BatchApplier.cause(load, e))));
+        return;
+      }
+      for (List<StagedRow> half : Lists.partition(batch, (batch.size() + 1) / 2)) {
+        write(pass, half);
+      }
+    }
+  }
+
+  private void settle(Pass pass, List<StagedRow> batch, Applier.Outcome outcome)
+      throws SQLException, IOException {
+    try {
+      budget.check(outcome.counts().refused());
+    } catch (TooManyRejects e) {
+      // Not committed, so that the batch is tried again once the cause is mended.
+      for (StagedRow row : batch) {
+        account(row, outcome.refusals(), false);
+      }
+      uncommittedRefusals = outcome.counts().refused();
+      throw e;
+    }
+    Progress.LaneState next = state.after(Iterables.getLast(batch).entry().hexKey(), outcome);
+    Ledger ledger = load.ledger();
+    if (ledger != null) {
+      next.write(ledger, pass.session, outcome.refusals());
+    }
+    if (pass.commits) {
+      pass.session.commit();
+    }
+    state = next;
+    budget.spend(outcome.counts().refused());
+    for (StagedRow row : batch) {
+      account(row, outcome.refusals(), load.carriesRows());
+    }
+  }
+
+  /**
+   * Accounts for the batches that an earlier attempt, or a commit whose answer was lost, has
+   * stored.
+   */
+  private void catchUp(Session session) throws SQLException, IOException {
+    Ledger ledger = load.ledger();
+    if (ledger == null) {
+      return;
+    }
+    Progress.LaneState known =
+        Progress.LaneState.read(ledger, session, state.number()).orElseThrow(Progress::vanished);
+    while (state.batches() != known.batches()) {
+      boolean last = state.refusalLists() == known.refusalLists();
+      Progress.RefusalList list =
+          last
+              ? new Progress.RefusalList(known.done(), Map.of())
+              : known.refusals(ledger, session, state.refusalLists());
+      if (!last || load.carriesRows()) {
+        accountUpTo(list);
+      }
+      budget.spend(list.causes().size());
+      state =
+          last
+              ? known
+              : new Progress.LaneState(
+                  state.number(),
+                  state.range(),
+                  -1,
+                  list.done(),
+                  state.counts(),
+                  state.refusalLists() + 1);
+    }
+  }
+
+  private void accountUpTo(Progress.RefusalList list) throws IOException {
+    try (Merge entries =
+        staged.open(new KeyRange(state.range().after(state.done()).from(), list.done() + "00"))) {
+      for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
+        account(new StagedRow(entry), list.causes(), load.carriesRows());
+      }
+    }
+  }
+
+  private void account(StagedRow row, Map<String, Cause> refusals, boolean passOn)
+      throws IOException {
+    Cause refusal = refusals.isEmpty() ? null : refusals.get(row.entry().hexKey());
+    if (refusal != null) {
+      rejects.add(new Reject(load.step(), row.origin(), refusal));
+    } else if (passOn) {
+      stored.add(row.origin());
+    }
+  }
+
+  static List<StagedRow> nextBatch(Merge entries, int size) throws IOException {
+    List<StagedRow> batch = new ArrayList<>();
+    for (long bytes = 0; batch.size() < size && bytes < MOST_BATCH_BYTES; ) {
+      Entry entry = entries.next();
+      if (entry == null) {
+        break;
+      }
+      batch.add(new StagedRow(entry));
+      bytes += entry.bytes().length;
+    }
+    return batch;
+  }
+
+  /** The counts and rejects, and the rows that go on. */
+  List<Note> finish() throws IOException {
+    List<Note> notes =
+        new ArrayList<>(
+            state.counts().plus(new Counts(0, 0, 0, uncommittedRefusals)).notes(load.step()));
+    notes.addAll(rejects.finish());
+    notes.addAll(stored.finish());
+    return notes;
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (stored) {
+      rejects.close();
+    }
+  }
+}

@@ -1,0 +1,198 @@
+package dev.sluice.io.jdbc.write;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.io.jdbc.Dialect;
+import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.TableName;
+import dev.sluice.model.Digests;
+import dev.sluice.model.InvalidJob;
+import dev.sluice.model.schema.ColumnType;
+import dev.sluice.model.schema.Table;
+import dev.sluice.model.schema.TableColumn;
+import dev.sluice.model.value.Json;
+import java.io.Serializable;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One write's rows in the table {@code sluice_ledger}, which lies beside its target so that
+ * progress and data share a transaction. The layout is described in docs/guarantees.md.
+ *
+ * @param scope the rows of this write's unfinished run
+ * @param fileScope the rows that name the files that the job has appended to the table
+ */
+record Ledger(TableName table, String target, String scope, String fileScope)
+    implements Serializable {
+  static final String NAME = "sluice_ledger";
+
+  private static final int FORMAT = 1;
+  private static final Table LAYOUT =
+      new Table(
+          NAME,
+          List.of(
+              new TableColumn("scope", ColumnType.STRING, 64, 0, false),
+              new TableColumn("item", ColumnType.STRING, 64, 0, false),
+              new TableColumn("format", ColumnType.INTEGER, 0, 0, false),
+              new TableColumn("revision", ColumnType.BIGINT, 0, 0, false),
+              new TableColumn("target", ColumnType.TEXT, 0, 0, false),
+              new TableColumn("body", ColumnType.TEXT, 0, 0, false)),
+          List.of("scope", "item"),
+          List.of());
+
+  /** A row's body, and how often it has been changed. */
+  record Item(long revision, JsonNode body) {}
+
+  /** For the job's nth write to a table. */
+  static Ledger of(String job, TableName target, int nth) {
+    return new Ledger(
+        target.sibling(NAME),
+        job + " > " + target.name(),
+        Digests.of("progress", job, target.name(), Integer.toString(nth)),
+        Digests.of("files", job, target.name()));
+  }
+
+  /**
+   * Whether the ledger is there and this user may use it. The session must be in auto-commit mode.
+   */
+  boolean isUsable(Session session, boolean toWrite) throws SQLException {
+    try {
+      session.texts(sql(session, "SELECT {item} FROM {table} WHERE 1 = 0"));
+      for (String probe :
+          toWrite
+              ? List.of(
+                  "INSERT INTO {table} SELECT * FROM {table}",
+                  "UPDATE {table} SET {revision} = 0",
+                  "DELETE FROM {table}")
+              : List.<String>of()) {
+        session.update(sql(session, probe + " WHERE 1 = 0"));
+      }
+      return true;
+    } catch (SQLException e) {
+      if (!session.dialect().isRefusedAccess(e)) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  /** Creates the ledger if it is missing and that is allowed, and tells whether it can be used. */
+  boolean provide(Session session) throws SQLException {
+    if (isUsable(session, true)) {
+      return true;
+    }
+    try {
+      session.execute(definition(session));
+    } catch (SQLException e) {
+      // Another run may have got there first.
+      if (!session.dialect().isRefusedAccess(e) && !session.dialect().classify(e).blamesRow()) {
+        throw e;
+      }
+    }
+    return isUsable(session, true);
+  }
+
+  String definition(Session session) throws SQLException {
+    return session.dialect().ddl(session).create(table, LAYOUT).get(0);
+  }
+
+  Optional<Item> get(Session session, String item) throws SQLException {
+    return get(session, scope, item);
+  }
+
+  private Optional<Item> get(Session session, String within, String item) throws SQLException {
+    return session
+        .query(
+            sql(
+                session,
+                "SELECT {format}, {revision}, {body} FROM {table} WHERE {scope} = ? AND {item} ="
+                    + " ?"),
+            row -> {
+              if (row.getInt(1) > FORMAT) {
+                throw new InvalidJob(
+                    NAME + " was written by a later release of Sluice; use that one");
+              }
+              return new Item(row.getLong(2), Json.parse(row.getString(3)));
+            },
+            within,
+            item)
+        .stream()
+        .findFirst();
+  }
+
+  void add(Session session, String item, JsonNode body) throws SQLException {
+    add(session, scope, item, body);
+  }
+
+  private void add(Session session, String within, String item, JsonNode body) throws SQLException {
+    try {
+      session.update(
+          sql(
+              session,
+              "INSERT INTO {table} ({scope}, {item}, {format}, {revision}, {target}, {body}) VALUES"
+                  + " (?, ?, ?, 0, ?, ?)"),
+          within,
+          item,
+          FORMAT,
+          target,
+          Json.print(body));
+    } catch (SQLException e) {
+      throw session.dialect().classify(e) == Dialect.Trouble.CLASH ? overtaken() : e;
+    }
+  }
+
+  /** Changes an item, unless some other attempt has changed it since that revision. */
+  void advance(Session session, String item, long revision, JsonNode body) throws SQLException {
+    if (session.update(
+            sql(
+                session,
+                "UPDATE {table} SET {revision} = ?, {body} = ? WHERE {scope} = ? AND {item} = ? AND"
+                    + " {revision} = ?"),
+            revision + 1,
+            Json.print(body),
+            scope,
+            item,
+            revision)
+        != 1) {
+      throw overtaken();
+    }
+  }
+
+  void forgetProgress(Session session) throws SQLException {
+    forget(session, scope);
+  }
+
+  void forgetFiles(Session session) throws SQLException {
+    forget(session, fileScope);
+  }
+
+  boolean hasFile(Session session, String hash) throws SQLException {
+    return get(session, fileScope, hash).isPresent();
+  }
+
+  void rememberFile(Session session, String hash, String name) throws SQLException {
+    if (!hasFile(session, hash)) {
+      add(session, fileScope, hash, Json.NODES.objectNode().put("file", name));
+    }
+  }
+
+  private void forget(Session session, String within) throws SQLException {
+    session.update(sql(session, "DELETE FROM {table} WHERE {scope} = ?"), within);
+  }
+
+  /**
+   * Reads as a serialization failure, so that the work starts over from what the ledger now says.
+   */
+  private static SQLException overtaken() {
+    return new SQLException("another attempt has moved the ledger", "40001");
+  }
+
+  private String sql(Session session, String template) {
+    Dialect dialect = session.dialect();
+    String columns = template;
+    for (TableColumn column : LAYOUT.columns()) {
+      columns = columns.replace("{" + column.name() + "}", dialect.quote(column.name()));
+    }
+    return columns.replace("{table}", dialect.quote(table));
+  }
+}

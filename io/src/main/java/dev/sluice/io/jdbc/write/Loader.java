@@ -1,0 +1,210 @@
+package dev.sluice.io.jdbc.write;
+
+import dev.sluice.flow.Note;
+import dev.sluice.flow.Notes;
+import dev.sluice.flow.Parallel;
+import dev.sluice.flow.RunContext;
+import dev.sluice.flow.TooManyRejects;
+import dev.sluice.flow.spill.KeyRange;
+import dev.sluice.flow.spill.SortedRuns;
+import dev.sluice.io.jdbc.Database;
+import dev.sluice.io.jdbc.Retry;
+import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.StoredColumn;
+import dev.sluice.model.JobFailure;
+import dev.sluice.model.value.Texts;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * The ordered half of a write: takes the staged rows to the table. A failure comes back as a note.
+ */
+final class Loader {
+  private static final long LEAST_BYTES_PER_LANE = 2 << 20;
+
+  private final Load load;
+  private final Notes before;
+  private final RunContext context;
+  private final SortedRuns staged;
+  private final RejectBudget budget;
+  private final List<Note> notes = Collections.synchronizedList(new ArrayList<>());
+
+  Loader(Load load, Notes before, RunContext context) throws IOException {
+    this.load = load;
+    this.before = before;
+    this.context = context;
+    this.staged = before.runs(load.staged(), context.work());
+    this.budget = new RejectBudget(load.rejectLimit(), before);
+  }
+
+  /** A transaction for each batch, on several connections where order cannot matter. */
+  List<Note> writeInBatches() {
+    if (before.failure().isPresent()) {
+      return List.of();
+    }
+    reportingFailure(
+        () -> {
+          budget.check(0);
+          int writers =
+              load.isSorted()
+                  ? (int)
+                      Math.min(
+                          Math.min(context.parallelism(), load.database().dialect().mostWriters()),
+                          1 + staged.bytes() / LEAST_BYTES_PER_LANE)
+                  : 1;
+          Progress progress =
+              load.ledger() == null
+                  ? fresh(writers)
+                  : new Retry(load.database())
+                      .run(
+                          Database.Access.WRITE,
+                          session -> {
+                            Progress known = resumeOrBegin(session.transactional(), writers);
+                            session.commit();
+                            return known;
+                          });
+          Parallel.map(progress.lanes(), writers, this::writeLane);
+        });
+    reportingFailure(this::advanceSequences);
+    return notes;
+  }
+
+  private boolean writeLane(Progress.LaneState start) throws IOException {
+    try (Lane lane =
+        new Lane(load, start.number(), start.range(), staged, budget, context.work())) {
+      reportingFailure(lane::write);
+      return notes.addAll(lane.finish());
+    }
+  }
+
+  /** All within the caller's transaction, which must start over after an error. */
+  List<Note> writeWithin(Session session) throws SQLException, IOException {
+    Progress progress = resumeOrBegin(session, 1);
+    if (load.mode() == Mode.REPLACE) {
+      boolean emptied = progress.lanes().stream().anyMatch(lane -> lane.batches() > 0);
+      notes.add(
+          Deletions.counted(
+              load,
+              session,
+              emptied
+                  ? 0
+                  : session.update(
+                      "DELETE FROM " + session.dialect().quote(load.plan().table().name()))));
+    }
+    for (Progress.LaneState start : progress.lanes()) {
+      try (Lane lane =
+          new Lane(load, start.number(), start.range(), staged, budget, context.work())) {
+        try {
+          lane.writeWithin(session);
+        } catch (TooManyRejects e) {
+          notes.add(new Note.Failure(e));
+        }
+        notes.addAll(lane.finish());
+      }
+    }
+    return notes;
+  }
+
+  /** Moves sequences past the loaded ids, which must be committed. */
+  List<Note> afterCommit() {
+    reportingFailure(this::advanceSequences);
+    return notes;
+  }
+
+  private Progress resumeOrBegin(Session session, int lanes) throws SQLException {
+    Progress fresh = fresh(lanes);
+    Ledger ledger = load.ledger();
+    if (ledger == null) {
+      return fresh;
+    }
+    Optional<Progress> earlier = Progress.read(ledger, session);
+    if (earlier.isPresent()
+        && earlier.get().inputs().equals(fresh.inputs())
+        && earlier.get().rows().equals(fresh.rows())) {
+      long done = earlier.get().counts().stored();
+      if (done > 0) {
+        notes.add(
+            new Note.Remark(
+                "resumed the load of "
+                    + load.plan().table().name().name()
+                    + " after the "
+                    + Texts.count(done, "row")
+                    + " committed earlier"));
+      }
+      return earlier.get();
+    }
+    earlier.ifPresent(
+        progress -> progress.checkCanStartOver(load.mode(), load.plan().table().name()));
+    fresh.begin(ledger, session);
+    return fresh;
+  }
+
+  private Progress fresh(int lanes) {
+    List<KeyRange> ranges = staged.ranges(lanes);
+    return new Progress(
+        load.inputs(),
+        Checksum.total(before.facts(load.checksum())),
+        context.now(),
+        IntStream.range(0, ranges.size())
+            .mapToObj(i -> Progress.LaneState.fresh(i, ranges.get(i)))
+            .toList());
+  }
+
+  private void advanceSequences() throws SQLException, IOException {
+    List<StoredColumn> numbered =
+        load.plan().columns().stream()
+            .filter(
+                column ->
+                    column.filling() == StoredColumn.Filling.SEQUENCE
+                        && column.storage().type().isNumber())
+            .toList();
+    if (numbered.isEmpty() || load.dryRun()) {
+      return;
+    }
+    new Retry(load.database())
+        .run(
+            Database.Access.WRITE,
+            session -> {
+              try {
+                session.dialect().advanceSequences(session, load.plan().table().name(), numbered);
+              } catch (SQLException e) {
+                if (!session.dialect().isRefusedAccess(e)) {
+                  throw e;
+                }
+                notes.add(
+                    new Note.Remark(
+                        "the sequence of "
+                            + load.plan().table().name()
+                            + " may lag behind the loaded ids: "
+                            + load.database().explain(e)));
+              }
+              return true;
+            });
+  }
+
+  private interface Work {
+    void run() throws SQLException, IOException;
+  }
+
+  private void reportingFailure(Work work) {
+    try {
+      work.run();
+    } catch (SQLException e) {
+      fail(load.database().failure("cannot write " + load.plan().table().name().name() + " in", e));
+    } catch (IOException e) {
+      fail(JobFailure.io("cannot use the work folder " + context.work().path(), e));
+    } catch (JobFailure e) {
+      fail(e);
+    }
+  }
+
+  private void fail(JobFailure failure) {
+    budget.abandon();
+    notes.add(new Note.Failure(failure));
+  }
+}

@@ -1,0 +1,169 @@
+package dev.sluice.io.jdbc.write;
+
+import com.google.common.collect.Lists;
+import dev.sluice.flow.Count;
+import dev.sluice.flow.Note;
+import dev.sluice.flow.Output;
+import dev.sluice.flow.RunContext;
+import dev.sluice.flow.Spool;
+import dev.sluice.flow.Stage;
+import dev.sluice.flow.Worker;
+import dev.sluice.flow.step.BoundStep;
+import dev.sluice.io.jdbc.LoadPlan;
+import dev.sluice.io.jdbc.StagedRow;
+import dev.sluice.io.jdbc.Storage;
+import dev.sluice.io.jdbc.StoredColumn;
+import dev.sluice.model.BadRow;
+import dev.sluice.model.Cause;
+import dev.sluice.model.JobFailure;
+import dev.sluice.model.Row;
+import dev.sluice.model.RowBatch;
+import dev.sluice.model.Schema;
+import dev.sluice.model.Type;
+import dev.sluice.model.bytes.ByteSink;
+import dev.sluice.model.bytes.RowCodec;
+import dev.sluice.model.value.Conversions;
+import dev.sluice.model.value.Json;
+import dev.sluice.model.value.Notation;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parallel half of a write: converts each row to the table's types, rejects what does not fit,
+ * and spools the rest in the order in which the writer will apply it.
+ *
+ * @param skipped the inputs that were appended before
+ */
+record StageRows(Load load, Schema rows, Instant touchTime, Set<Integer> skipped)
+    implements Stage<RowBatch> {
+  @Override
+  public Worker<RowBatch> start(Output out, RunContext context) {
+    Spool staged = out.spool(load.staged());
+    Encoder encoder = encoder(context);
+    Checksum checksum = new Checksum(!load.repeatable());
+    out.atFinish(() -> out.note(new Note.Fact(load.checksum(), checksum.toString())));
+    return batch -> {
+      out.count(Count.IN, batch.rows().size());
+      for (Row row : batch.rows()) {
+        if (!skipped.isEmpty() && skipped.contains(row.position().input())) {
+          out.filter();
+          continue;
+        }
+        try {
+          encoder.stage(row, staged, checksum);
+        } catch (BadRow reason) {
+          out.reject(row, reason);
+        }
+      }
+    };
+  }
+
+  Encoder encoder(RunContext context) {
+    return new Encoder(this, context);
+  }
+
+  /** Stages rows, for one thread. */
+  static final class Encoder {
+    private static final Object[] NO_VALUES = {};
+
+    private final Load load;
+    private final Schema rows;
+    private final RunContext context;
+    private final Storage[] storages;
+    private final boolean[] holdsJsonScalars;
+    private final boolean[] inKey;
+    private final @Nullable Object[] cells;
+    private final List<@Nullable Object> group;
+    private final ByteSink origin = new ByteSink();
+
+    private Encoder(StageRows stage, RunContext context) {
+      this.load = stage.load();
+      this.rows = stage.rows();
+      this.context = context;
+      LoadPlan plan = load.plan();
+      storages = plan.columns().stream().map(StoredColumn::storage).toArray(Storage[]::new);
+      cells = new Object[storages.length];
+      holdsJsonScalars = new boolean[rows.size()];
+      inKey = new boolean[rows.size()];
+      for (int i = 0; i < rows.size(); i++) {
+        holdsJsonScalars[i] =
+            rows.column(i).type().equals(Type.ANY) && storages[i].type().equals(Type.JSON);
+        inKey[i] = plan.key().contains(i);
+      }
+      for (int i = rows.size(); i < cells.length; i++) {
+        cells[i] = touch(plan.columns().get(i), stage.touchTime());
+      }
+      group = load.isSorted() ? Lists.transform(plan.key(), cell -> cells[cell]) : List.of();
+    }
+
+    void stage(Row row, Spool spool, Checksum checksum) throws IOException {
+      Conversions conversions = context.conversionsFor(row);
+      for (int i = 0; i < inKey.length; i++) {
+        convert(row, i, conversions);
+      }
+      origin.clear();
+      RowCodec.writeRow(load.carriesRows() ? row : row.with(NO_VALUES), origin);
+      ByteSink entry = spool.begin(group, row.position());
+      int keyLength = entry.size();
+      StagedRow.write(origin, cells, entry);
+      checksum.add(entry, keyLength);
+      spool.add();
+    }
+
+    /** Stages the key alone. Throws {@link BadRow} if it cannot be told. */
+    void stageKey(Row row, Spool spool) throws IOException {
+      Arrays.fill(cells, null);
+      for (int cell : load.plan().key()) {
+        if (BoundStep.UNKNOWN.equals(row.get(cell))) {
+          throw BadRow.expression("its rule failed");
+        }
+        convert(row, cell, context.conversionsFor(row));
+      }
+      origin.clear();
+      StagedRow.write(origin, cells, spool.begin(row.position()));
+      spool.add();
+    }
+
+    private void convert(Row row, int i, Conversions conversions) {
+      Object value = row.get(i);
+      try {
+        if (value == null && inKey[i]) {
+          throw new BadRow(Cause.Code.CONSTRAINT, "the key is null");
+        }
+        cells[i] =
+            value == null
+                ? null
+                : storages[i].store(holdsJsonScalars[i] ? Json.node(value) : value, conversions);
+      } catch (BadRow reason) {
+        throw reason.inColumn(rows.column(i).name());
+      }
+    }
+
+    /** The time, as finely as the column holds it. */
+    private Object touch(StoredColumn column, Instant time) {
+      Conversions conversions = new Conversions(Notation.PLAIN, context.zone());
+      for (Object candidate :
+          List.of(
+              time,
+              time.truncatedTo(ChronoUnit.MILLIS),
+              time.truncatedTo(ChronoUnit.SECONDS),
+              conversions.cast(time, Type.DATE))) {
+        try {
+          return column.storage().store(candidate, conversions);
+        } catch (BadRow e) {
+          // The next is coarser.
+        }
+      }
+      throw new JobFailure(
+          "touch cannot put a time into the column '"
+              + column.name()
+              + "' of the type "
+              + column.sqlType());
+    }
+  }
+}

@@ -1,0 +1,363 @@
+package dev.sluice.io.jdbc.write;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.flow.Count;
+import dev.sluice.flow.Notes;
+import dev.sluice.flow.RunContext;
+import dev.sluice.flow.Spool;
+import dev.sluice.flow.TooManyRejects;
+import dev.sluice.flow.Topic;
+import dev.sluice.flow.beam.Wiring;
+import dev.sluice.flow.spill.SortedRuns;
+import dev.sluice.flow.step.Binding;
+import dev.sluice.flow.step.BoundStep;
+import dev.sluice.flow.step.Input;
+import dev.sluice.flow.step.StepInfo;
+import dev.sluice.flow.step.Upstream;
+import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.StoredTable;
+import dev.sluice.io.jdbc.TableName;
+import dev.sluice.model.BadRow;
+import dev.sluice.model.Digests;
+import dev.sluice.model.InvalidJob;
+import dev.sluice.model.Mistake;
+import dev.sluice.model.Position;
+import dev.sluice.model.Reject;
+import dev.sluice.model.Row;
+import dev.sluice.model.RowBatch;
+import dev.sluice.model.Schema;
+import dev.sluice.model.value.Texts;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.beam.sdk.values.PCollection;
+import org.jspecify.annotations.Nullable;
+
+/** One write to a table, as the driver takes it from checking to finishing. */
+final class TableTarget implements BoundStep {
+  private final DatabaseTarget owner;
+  private final TableWrite write;
+  private final TableShape shape;
+  private final Upstream input;
+  private final StepInfo info;
+  private final Binding binding;
+  private final int nth;
+  private final boolean existed;
+  private final Set<Integer> skipped = new HashSet<>();
+  private boolean empty = true;
+  private @Nullable StageRows staging;
+
+  /** For the job's nth write to this table, from 0. */
+  TableTarget(
+      DatabaseTarget owner,
+      TableWrite write,
+      TableShape shape,
+      boolean existed,
+      int nth,
+      Upstream input,
+      StepInfo info) {
+    this.owner = owner;
+    this.write = write;
+    this.shape = shape;
+    this.existed = existed;
+    this.nth = nth;
+    this.input = input;
+    this.info = info;
+    this.binding = owner.binding();
+  }
+
+  TableShape shape() {
+    return shape;
+  }
+
+  boolean existed() {
+    return existed;
+  }
+
+  Load load() {
+    return requireNonNull(staging).load();
+  }
+
+  private TableName name() {
+    return shape.table().name();
+  }
+
+  private Ledger ledger(TableName table) {
+    return Ledger.of(binding.job().name(), table, nth);
+  }
+
+  /** The checks that need to look at the table's rows. */
+  void check(Session session) throws SQLException {
+    shape.plan(write, input.schema(), shape.table());
+    boolean unasked = write.mode().isEmpty() && shape.mode() == Mode.APPEND;
+    if (unasked
+        && existed
+        && !isEmpty(session)
+        && !(ledger(name()).isUsable(session, false)
+            && Progress.read(ledger(name()), session).isPresent()
+            && !binding.run().fromScratch())) {
+      throw new Mistake(
+          "the table "
+              + name().name()
+              + " has rows already, and the write has no key; give a key to upsert, or set mode:"
+              + " append or mode: replace");
+    }
+  }
+
+  private boolean isEmpty(Session session) throws SQLException {
+    try (Statement statement = session.connection().createStatement()) {
+      statement.setMaxRows(1);
+      return Session.all(
+              statement.executeQuery("SELECT 1 FROM " + session.dialect().quote(name())),
+              row -> true)
+          .isEmpty();
+    } catch (SQLException e) {
+      // An append needs no right to read.
+      if (shape.mode() != Mode.APPEND || !session.dialect().isRefusedAccess(e)) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  /** Learns from the ledger what earlier runs have done. Changes nothing. */
+  void recall(Session session) throws SQLException {
+    empty = !existed || isEmpty(session);
+    Ledger ledger = ledger(name());
+    boolean remembers = !startsAfresh() && ledger.isUsable(session, false);
+    if (shape.mode() == Mode.APPEND && isRepeatable()) {
+      skipLoadedFiles(session, remembers ? Optional.of(ledger) : Optional.empty());
+    }
+    Optional<Progress> earlier =
+        remembers && !binding.run().dryRun() ? Progress.read(ledger, session) : Optional.empty();
+    if (earlier.isPresent() && !earlier.get().inputs().equals(inputsDigest())) {
+      earlier.get().checkCanStartOver(shape.mode(), name());
+    } else if (earlier.isPresent() && isRepeatable()) {
+      binding.resumeRunOf(earlier.get().started());
+    }
+  }
+
+  /** Whatever the ledger says of a table that is empty now is out of date. */
+  private boolean startsAfresh() {
+    return empty || binding.run().fromScratch();
+  }
+
+  private void skipLoadedFiles(Session session, Optional<Ledger> ledger) throws SQLException {
+    Set<String> seen = new HashSet<>();
+    for (int file : binding.sourceInputs()) {
+      Input each = binding.inputs().get(file);
+      String hash = each.contentHash().orElseThrow();
+      if (write.mode().isPresent()
+          && (!seen.add(hash) || (ledger.isPresent() && ledger.get().hasFile(session, hash)))
+          && skipped.add(file)) {
+        binding.decline(file);
+        binding.remark(
+            "skipped " + each.name() + ", whose content was already appended to " + name().name());
+      }
+    }
+  }
+
+  /** Whether the source gives the same rows each time. */
+  boolean isRepeatable() {
+    return binding.sourceInputs().stream()
+        .allMatch(file -> binding.inputs().get(file).isRepeatable());
+  }
+
+  private String inputsDigest() {
+    return Digests.of(
+        Stream.concat(
+                Stream.of(binding.job().digest().get()),
+                binding.inputs().stream().map(each -> each.contentHash().orElse("")))
+            .toList());
+  }
+
+  /** Creates what is missing. */
+  void prepare(Session session) throws SQLException {
+    boolean dryRun = binding.run().dryRun();
+    StoredTable table = shape.table();
+    Ledger ledger = null;
+    if (!dryRun) {
+      boolean hasLedger = ledger(name()).provide(session);
+      if (!hasLedger && shape.mode() == Mode.APPEND && write.mode().isPresent()) {
+        throw new InvalidJob(
+            info.location()
+                + ": an append needs a ledger so that no row is added twice. Let this user create"
+                + " it, or give the user all rights on: "
+                + ledger(name()).definition(session).replaceAll("\\s+", " "));
+      }
+      for (String change : shape.changes()) {
+        session.execute(change);
+      }
+      table =
+          shape.changes().isEmpty() && existed
+              ? table
+              : session.dialect().find(session, name()).orElseThrow();
+      ledger = hasLedger ? ledger(table.name()) : null;
+    }
+    if (ledger != null && startsAfresh()) {
+      ledger.forgetProgress(session);
+      ledger.forgetFiles(session);
+    }
+    Load load =
+        new Load(
+            info.id(),
+            owner.database(),
+            shape.plan(write, input.schema(), table),
+            shape.mode(),
+            write.batchSize(),
+            ledger,
+            inputsDigest(),
+            binding.inputs().stream().allMatch(Input::isRepeatable),
+            input.consumed(),
+            empty,
+            dryRun,
+            binding.job().rejectLimit());
+    staging =
+        new StageRows(
+            load,
+            input.schema(),
+            Instant.now().truncatedTo(ChronoUnit.MICROS),
+            Set.copyOf(skipped));
+  }
+
+  /** Whether a part of this load must never be committed without the rest. */
+  boolean isAllOrNothing() {
+    return shape.mode() == Mode.REPLACE
+        || (shape.mode() == Mode.APPEND && (!isRepeatable() || load().ledger() == null));
+  }
+
+  @Override
+  public Schema output() {
+    return input.schema();
+  }
+
+  @Override
+  public Row salvage(Row row, RunContext context) {
+    return row;
+  }
+
+  @Override
+  public PCollection<RowBatch> expand(PCollection<RowBatch> rows, Wiring wiring) {
+    Load load = load();
+    List<Load> deferred = owner.deferredUpTo(this);
+    wiring.apply(info, rows, requireNonNull(staging));
+    if (deferred.isEmpty()) {
+      wiring.applySafe(
+          info,
+          wiring.afterAll(info),
+          (out, context) ->
+              notes -> new Loader(load, notes, context).writeInBatches().forEach(out::note));
+    } else if (load.carriesRows()) {
+      wiring.applySafe(
+          info,
+          wiring.afterAll(info),
+          (out, context) ->
+              notes -> DatabaseTarget.rehearse(deferred, notes, context).forEach(out::note));
+    }
+    return load.carriesRows() ? wiring.replay(info, load.stored()) : rows;
+  }
+
+  /** Throws unless it is safe to remove the rows that the input lacks. */
+  void guardRemoval(Notes notes) {
+    String refusal =
+        shape.mode().name().toLowerCase(Locale.ROOT)
+            + " removed nothing from "
+            + name().name()
+            + ", as ";
+    if (notes.rejected() > 0 && !binding.job().rejectLimit().isSet()) {
+      throw new TooManyRejects(
+          refusal
+              + "the job rejected "
+              + Texts.count(notes.rejected(), "row")
+              + "; mend that, or allow it with max_rejects");
+    }
+    if (notes.count(info.id(), Count.OUT) == 0 && !write.allowEmpty()) {
+      throw new TooManyRejects(
+          refusal + "no row reached it; set allow_empty: true if the table should be emptied");
+    }
+  }
+
+  /** The staged rows, and the keys of those that were rejected on their way here. */
+  List<SortedRuns> wantedKeys(Notes notes, RunContext context) throws IOException {
+    Topic topic = new Topic(info.id(), "rejected keys");
+    Upstream path = after(input, info);
+    StageRows.Encoder encoder = requireNonNull(staging).encoder(context);
+    try (Spool keys = new Spool(topic, context.work())) {
+      notes.forEachReject(
+          context.work(),
+          reject -> {
+            boolean wasStaged = reject.step() == info.id() && reject.row().size() == 0;
+            if (path.lost(reject) && !wasStaged) {
+              stageKey(path.salvage(reject, context), reject, encoder, keys, context);
+            }
+          });
+      return List.of(
+          notes.runs(load().staged(), context.work()),
+          new Notes(keys.finish()).runs(topic, context.work()));
+    }
+  }
+
+  private void stageKey(
+      @Nullable Row row, Reject reject, StageRows.Encoder encoder, Spool keys, RunContext context)
+      throws IOException {
+    Position position = reject.row().position();
+    try {
+      if (row == null) {
+        throw new BadRow(reject.cause());
+      }
+      encoder.stageKey(row, keys);
+    } catch (BadRow reason) {
+      throw new TooManyRejects(
+          "mirror removed nothing from "
+              + name().name()
+              + ", as the key of the row rejected at "
+              + context.inputOf(position)
+              + ":"
+              + position.line()
+              + " cannot be told: "
+              + reason.getMessage());
+    }
+  }
+
+  /** Within the caller's transaction: the run is over, and its files are loaded. */
+  void finish(Session session) throws SQLException {
+    Ledger ledger = load().ledger();
+    if (ledger == null) {
+      return;
+    }
+    ledger.forgetProgress(session);
+    if (shape.mode() == Mode.REPLACE) {
+      ledger.forgetFiles(session);
+    }
+    for (int file :
+        shape.mode() == Mode.APPEND && isRepeatable()
+            ? binding.sourceInputs()
+            : List.<Integer>of()) {
+      ledger.rememberFile(
+          session,
+          binding.inputs().get(file).contentHash().orElseThrow(),
+          binding.inputs().get(file).name());
+    }
+  }
+
+  /** Forgets the progress, unless that would let an append add rows twice. */
+  void rewind(Session session) throws SQLException {
+    Ledger ledger = load().ledger();
+    if (ledger != null
+        && (shape.mode() != Mode.APPEND
+            || Progress.read(ledger, session)
+                .filter(progress -> progress.counts().inserted() > 0)
+                .isEmpty())) {
+      ledger.forgetProgress(session);
+    }
+  }
+}

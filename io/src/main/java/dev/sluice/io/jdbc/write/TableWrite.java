@@ -1,0 +1,82 @@
+package dev.sluice.io.jdbc.write;
+
+import dev.sluice.flow.step.Binding;
+import dev.sluice.flow.step.BoundStep;
+import dev.sluice.flow.step.Step;
+import dev.sluice.flow.step.StepInfo;
+import dev.sluice.flow.step.Upstream;
+import dev.sluice.io.jdbc.Database;
+import dev.sluice.io.jdbc.DatabaseUrls;
+import dev.sluice.io.jdbc.TableName;
+import dev.sluice.model.job.Options;
+import dev.sluice.model.job.Setting;
+import dev.sluice.model.schema.Index;
+import java.util.List;
+import java.util.Optional;
+
+/** A {@code write} to a table. */
+public record TableWrite(
+    String db,
+    TableName table,
+    List<String> key,
+    Optional<Mode> mode,
+    int batchSize,
+    List<String> insertOnly,
+    List<String> touch,
+    boolean addColumns,
+    List<Index> indexes,
+    boolean allowEmpty)
+    implements Step {
+  public static final int DEFAULT_BATCH_SIZE = 25_000;
+
+  public static TableWrite parse(Options options) {
+    return new TableWrite(
+        DatabaseUrls.fill(options.require("db")),
+        options.require("table").as(TableName::parse),
+        options.texts("key"),
+        options.read("mode", setting -> setting.oneOf(Mode.class)),
+        options.read("batch_size", setting -> setting.atLeast(1)).orElse(DEFAULT_BATCH_SIZE),
+        options.texts("insert_only"),
+        options.texts("touch"),
+        options.flag("add_columns"),
+        options.read("indexes", TableWrite::indexes).orElse(List.of()),
+        options.flag("allow_empty"));
+  }
+
+  /** A map from names to columns, or a list whose items are columns or {name, columns, unique}. */
+  private static List<Index> indexes(Setting all) {
+    return (all.isMapping() ? all.entries() : all.items())
+        .stream()
+            .map(
+                one ->
+                    one.options(
+                        "columns",
+                        options ->
+                            new Index(
+                                options
+                                    .read("name", Setting::text)
+                                    .orElse(all.isMapping() ? one.name() : ""),
+                                options.require("columns").texts(),
+                                options.flag("unique") ? Index.Kind.UNIQUE : Index.Kind.REGULAR,
+                                false)))
+            .toList();
+  }
+
+  @Override
+  public BoundStep bind(Upstream input, StepInfo info, Binding binding) {
+    return binding
+        .mistakes()
+        .<BoundStep>attempt(
+            info.location(),
+            () -> {
+              Database database =
+                  DatabaseUrls.resolve(db, binding.job().connections(), binding.host());
+              binding.addEffect(database + " " + table);
+              return binding
+                  .shared(JobDatabases.class, JobDatabases::new)
+                  .target(database, binding)
+                  .add(this, input, info);
+            })
+        .orElse(new BoundStep.Broken(input.schema()));
+  }
+}

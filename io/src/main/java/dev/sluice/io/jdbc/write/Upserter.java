@@ -1,0 +1,150 @@
+package dev.sluice.io.jdbc.write;
+
+import com.google.common.collect.Lists;
+import dev.sluice.io.jdbc.LoadPlan;
+import dev.sluice.io.jdbc.StagedRow;
+import dev.sluice.io.jdbc.StoredTable;
+import dev.sluice.io.jdbc.TableStatements;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies rows with as few statements as give the result of one row at a time, or throws if any is
+ * refused. The database judges which keys are equal; Java only knows that keys spelled alike are.
+ */
+final class Upserter {
+  /** What a row needs. Where order cannot matter, they are done in this order. */
+  private enum Action {
+    INSERT,
+    UPDATE,
+    UPDATE_IF_DIFFERENT,
+    NONE
+  }
+
+  private record Task(Action action, StagedRow row) {}
+
+  private final LoadPlan plan;
+  private final TableStatements statements;
+  private final boolean orderFree;
+  private final boolean exactKey;
+  private final boolean rowByRow;
+  private boolean expectsNewKeys;
+  private boolean gambled;
+  private List<StagedRow> inserting = List.of();
+  private @Nullable StagedRow reconsidered;
+
+  Upserter(Load load, TableStatements statements) {
+    this.plan = load.plan();
+    this.statements = statements;
+    this.orderFree = load.isSorted();
+    this.exactKey = plan.hasExactKey();
+    this.rowByRow = plan.table().has(StoredTable.Trait.ROW_BY_ROW);
+    this.expectsNewKeys = load.startsEmpty() || load.mode() == Mode.REPLACE;
+  }
+
+  Counts apply(List<StagedRow> rows) throws SQLException {
+    Counts counts = Counts.NONE;
+    inserting = List.of();
+    for (List<StagedRow> some : Lists.partition(rows, rowByRow ? 1 : rows.size())) {
+      // While all keys have been new, a plain insert is the quickest way to learn that these are
+      // too.
+      gambled = !plan.key().isEmpty() && expectsNewKeys && some.size() > 1;
+      counts =
+          counts.plus(plan.key().isEmpty() || gambled ? run(Action.INSERT, some) : merge(some));
+    }
+    return counts;
+  }
+
+  /** After a clash with a unique index: whether the same rows deserve another try. */
+  boolean reconsider(List<StagedRow> rows) {
+    // Someone else may have added a lone row's key since it was looked up.
+    boolean again =
+        gambled || (!plan.key().isEmpty() && rows.size() == 1 && !rows.get(0).equals(reconsidered));
+    reconsidered = rows.size() == 1 ? rows.get(0) : null;
+    expectsNewKeys &= !gambled;
+    return again;
+  }
+
+  /** The index of the row that an error from {@link #apply} blames, or -1. */
+  int culprit(List<StagedRow> rows, SQLException e) {
+    int blamed = inserting.size() == 1 ? 0 : statements.culprit(e);
+    return blamed >= 0 && blamed < inserting.size() ? rows.indexOf(inserting.get(blamed)) : -1;
+  }
+
+  private Counts merge(List<StagedRow> rows) throws SQLException {
+    List<Task> tasks = tasks(rows, statements.match(rows));
+    if (orderFree) {
+      tasks.sort(Comparator.comparing(Task::action));
+    }
+    Counts counts = Counts.NONE;
+    for (int from = 0, to = 0; from < tasks.size(); from = to) {
+      Action action = tasks.get(from).action();
+      while (to < tasks.size() && tasks.get(to).action() == action) {
+        to++;
+      }
+      counts = counts.plus(run(action, tasks.subList(from, to).stream().map(Task::row).toList()));
+    }
+    expectsNewKeys = rows.size() == 1 ? expectsNewKeys : counts.inserted() == rows.size();
+    return counts.plus(new Counts(0, 0, rows.size() - counts.stored(), 0));
+  }
+
+  /**
+   * The matches are with the table before any of these rows, so they hold only for a key's first
+   * row.
+   */
+  private List<Task> tasks(List<StagedRow> rows, List<TableStatements.Match> matches) {
+    List<Task> tasks = new ArrayList<>();
+    Set<List<@Nullable String>> seen = new HashSet<>();
+    boolean anyKeyMayHaveChanged = false;
+    for (int i = 0; i < rows.size(); i++) {
+      StagedRow row = rows.get(i);
+      boolean repeated =
+          orderFree
+              ? i > 0 && row.entry().sameGroup(rows.get(i - 1).entry())
+              : !seen.add(keyOf(row));
+      TableStatements.Match match = matches.get(i);
+      Action action =
+          !repeated && match == TableStatements.Match.MISSING
+              ? Action.INSERT
+              : plan.compared().isEmpty()
+                  ? Action.NONE
+                  : repeated || anyKeyMayHaveChanged
+                      ? Action.UPDATE_IF_DIFFERENT
+                      : match == TableStatements.Match.DIFFERENT ? Action.UPDATE : Action.NONE;
+      anyKeyMayHaveChanged |=
+          !exactKey && (action == Action.UPDATE || action == Action.UPDATE_IF_DIFFERENT);
+      if (action != Action.NONE) {
+        tasks.add(new Task(action, row));
+      }
+    }
+    return tasks;
+  }
+
+  private List<@Nullable String> keyOf(StagedRow row) {
+    @Nullable String[] cells = row.cells(plan.columns().size());
+    return plan.key().stream().map(cell -> cells[cell]).toList();
+  }
+
+  private Counts run(Action action, List<StagedRow> rows) throws SQLException {
+    if (action == Action.INSERT) {
+      inserting = rows;
+      statements.insert(rows);
+      inserting = List.of();
+      return new Counts(rows.size(), 0, 0, 0);
+    }
+    int updated =
+        action == Action.UPDATE && orderFree
+            ? statements.updateAll(rows)
+            : statements.updateInOrder(rows, action == Action.UPDATE_IF_DIFFERENT);
+    // With triggers or policies, passing over an update may be the table's own choice.
+    if (action == Action.UPDATE && updated < rows.size() && !rowByRow) {
+      throw new SQLException("rows were deleted while they were being updated", "40001");
+    }
+    return new Counts(0, updated, 0, 0);
+  }
+}

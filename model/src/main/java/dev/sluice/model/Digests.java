@@ -1,0 +1,24 @@
+package dev.sluice.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.hash.Hashing;
+import java.util.List;
+
+/** Short, stable names for things that are too long, or too private, to keep. */
+public final class Digests {
+  private Digests() {}
+
+  /** 64 hexadecimal digits. */
+  public static String of(List<String> parts) {
+    return Hashing.sha256()
+        .hashString(
+            parts.stream().map(part -> part.length() + ":" + part).collect(joining()), UTF_8)
+        .toString();
+  }
+
+  public static String of(String... parts) {
+    return of(List.of(parts));
+  }
+}

@@ -1,0 +1,50 @@
+package dev.sluice.model.value;
+
+import dev.sluice.model.BadRow;
+import dev.sluice.model.JobFailure;
+import java.io.Serializable;
+import java.util.Optional;
+
+/** How an input spells numbers and dates, asked only where a value could be read in two ways. */
+public interface Notation extends Serializable {
+  /** For text that comes from no file that people type: a point marks decimals. */
+  Notation PLAIN = new Plain();
+
+  /** '.' or ','. May throw a {@link JobFailure} that names the option to set. */
+  char decimalMark(String ambiguous);
+
+  /** Whether the day stands before the month. May throw as {@link #decimalMark} does. */
+  boolean dayFirst(String ambiguous);
+
+  /** Whether a number whose comma can only mark decimals is at home here. */
+  default boolean admitsDecimalComma() {
+    return false;
+  }
+
+  /** Whether a date that can only be in this order is at home here. */
+  default boolean admitsOrder(boolean dayFirst) {
+    return true;
+  }
+
+  /** The pattern that the user gave for dates, if any. */
+  default Optional<DatePattern> datePattern() {
+    return Optional.empty();
+  }
+
+  /** See {@link #PLAIN}. */
+  record Plain() implements Notation {
+    @Override
+    public char decimalMark(String ambiguous) {
+      if (ambiguous.indexOf(',') >= 0) {
+        throw BadRow.value(ambiguous, "has a comma that could mark decimals or thousands");
+      }
+      return '.';
+    }
+
+    @Override
+    public boolean dayFirst(String ambiguous) {
+      throw BadRow.value(
+          ambiguous, "could have the day or the month first; read it with to_date(text, pattern)");
+    }
+  }
+}

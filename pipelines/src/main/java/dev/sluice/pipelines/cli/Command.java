@@ -1,0 +1,38 @@
+package dev.sluice.pipelines.cli;
+
+import dev.sluice.flow.step.Host;
+import dev.sluice.model.InvalidJob;
+import dev.sluice.model.JobFailure;
+import dev.sluice.pipelines.run.Failures;
+import java.io.IOException;
+import picocli.CommandLine.Option;
+
+/** What all commands share: help, and failures as one message. */
+abstract class Command {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(names = "--verbose", description = "Show the runner's log, and stack traces.")
+  boolean verbose;
+
+  abstract int execute(Host host) throws IOException;
+
+  final int executeSafely(Host host) {
+    try {
+      return execute(host);
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      return fail(Failures.explain(e), host);
+    }
+  }
+
+  final int fail(JobFailure failure, Host host) {
+    host.err().println((failure instanceof InvalidJob ? "" : "failed: ") + failure.getMessage());
+    if (verbose) {
+      failure.printStackTrace(host.err());
+    }
+    return failure instanceof InvalidJob ? Sluice.INVALID : Sluice.FAILED;
+  }
+}

@@ -1,0 +1,50 @@
+package dev.sluice.pipelines.cli;
+
+import dev.sluice.flow.step.Host;
+import dev.sluice.model.InvalidJob;
+import dev.sluice.pipelines.job.JobFile;
+import dev.sluice.pipelines.job.JobParser;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** A job file and its variables. */
+final class JobArguments {
+  @Parameters(index = "0", paramLabel = "JOB", description = "The job file.")
+  String file = "";
+
+  @Parameters(
+      index = "1..*",
+      paramLabel = "name=value",
+      description = "Variables, which win over the job's vars.")
+  List<String> assignments = new ArrayList<>();
+
+  @Option(
+      names = "--classpath",
+      paramLabel = "JARS",
+      split = ":",
+      description = "Jars or folders with your own classes or a JDBC driver, separated by colons.")
+  List<String> classpath = new ArrayList<>();
+
+  JobFile load(Host host) {
+    return JobParser.load(file, variables(), host);
+  }
+
+  Map<String, String> variables() {
+    Map<String, String> variables = new LinkedHashMap<>();
+    for (String assignment : assignments) {
+      int equals = assignment.indexOf('=');
+      if (equals < 1) {
+        throw new InvalidJob(
+            "after the job file come variables, each as name=value; argument "
+                + (assignments.indexOf(assignment) + 2)
+                + " is not one");
+      }
+      variables.put(assignment.substring(0, equals), assignment.substring(equals + 1));
+    }
+    return variables;
+  }
+}

@@ -1,0 +1,122 @@
+package dev.sluice.pipelines.cli;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sluice.flow.step.Host;
+import dev.sluice.flow.step.RunSettings;
+import dev.sluice.model.InvalidJob;
+import dev.sluice.pipelines.job.JobFile;
+import dev.sluice.pipelines.report.Summary;
+import dev.sluice.pipelines.run.Run;
+import dev.sluice.pipelines.run.RunOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of the commands that run a job. */
+final class RunFlags {
+  private static final int MOST_PARALLELISM = 1024;
+
+  @Option(
+      names = "--runner",
+      paramLabel = "auto|direct|flink",
+      description = "auto takes DirectRunner for small files, and else embedded Flink.")
+  RunOptions.Runner runner = RunOptions.Runner.AUTO;
+
+  @Option(
+      names = "--parallelism",
+      paramLabel = "N",
+      description = "How many workers; by default one for each core.")
+  int parallelism = Runtime.getRuntime().availableProcessors();
+
+  @Option(
+      names = "--split-size",
+      paramLabel = "BYTES",
+      description = "How much of a file one worker reads at a time.")
+  long splitSize = RunSettings.DEFAULT_SPLIT_BYTES;
+
+  @Option(names = "--report", paramLabel = "FILE", description = "Write the report there, as JSON.")
+  @Nullable String report;
+
+  @Option(
+      names = "--rejects",
+      paramLabel = "FILE",
+      description = "Write the rejects there, as JSON Lines.")
+  @Nullable String rejects;
+
+  @Option(
+      names = "--work-dir",
+      paramLabel = "DIR",
+      description = "Where temporary files go; by default .sluice/work.")
+  @Nullable String workDirectory;
+
+  @Option(names = "--from-scratch", description = "Forget progress, loaded files and cursors.")
+  boolean fromScratch;
+
+  @Option(names = "--dry-run", description = "Write nothing, but report the counts of a real run.")
+  boolean dryRun;
+
+  /** Runs the jobs, prints the summary, and gives the exit status. */
+  int run(JobFile file, List<String> classpath, Command command, Host host) throws IOException {
+    Run run = new Run(file, options(file, classpath, host), host);
+    Thread onInterrupt =
+        new Thread(
+            () -> {
+              if (run.interrupt()) {
+                host.err().println("interrupted; the same command will finish the job");
+                Runtime.getRuntime().halt(Sluice.FAILED);
+              }
+            });
+    Runtime.getRuntime().addShutdownHook(onInterrupt);
+    Run.Outcome outcome = run.execute();
+    try {
+      Runtime.getRuntime().removeShutdownHook(onInterrupt);
+    } catch (IllegalStateException shuttingDown) {
+      // Whatever went wrong came of the interruption, of which the hook tells.
+      Uninterruptibles.joinUninterruptibly(onInterrupt);
+    }
+    Summary.of(outcome.report(), outcome.rejects()).forEach(host.err()::println);
+    return outcome
+        .failure()
+        .map(failure -> command.fail(failure, host))
+        .orElse(outcome.report().rejected() > 0 ? Sluice.DONE_WITH_REJECTS : Sluice.DONE);
+  }
+
+  private RunOptions options(JobFile file, List<String> classpath, Host host) {
+    if (parallelism < 1 || parallelism > MOST_PARALLELISM) {
+      throw new InvalidJob("--parallelism must be from 1 to " + MOST_PARALLELISM);
+    }
+    if (splitSize < 1) {
+      throw new InvalidJob("--split-size must be at least 1");
+    }
+    List<Path> jars = classpath.stream().map(host::resolve).toList();
+    jars.stream()
+        .filter(jar -> !Files.exists(jar) && !jar.endsWith("*"))
+        .findFirst()
+        .ifPresent(
+            jar -> {
+              throw new InvalidJob("--classpath names " + jar + ", which does not exist");
+            });
+    return new RunOptions(
+        runner,
+        new RunSettings(parallelism, splitSize, dryRun, fromScratch, false),
+        output(report, file, host),
+        output(rejects, file, host),
+        Optional.ofNullable(workDirectory).map(host::resolve),
+        Optional.empty(),
+        jars,
+        List.of());
+  }
+
+  private static Optional<Path> output(@Nullable String name, JobFile file, Host host) {
+    Optional<Path> path = Optional.ofNullable(name).map(host::resolve);
+    if (path.filter(found -> Files.isDirectory(found) || found.equals(host.resolve(file.name())))
+        .isPresent()) {
+      throw new InvalidJob("--report and --rejects need a file of their own, not " + name);
+    }
+    return path;
+  }
+}

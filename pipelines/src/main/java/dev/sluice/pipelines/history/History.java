@@ -1,0 +1,118 @@
+package dev.sluice.pipelines.history;
+
+import dev.sluice.flow.PathLock;
+import dev.sluice.flow.StateFile;
+import dev.sluice.flow.step.Host;
+import dev.sluice.model.InvalidJob;
+import dev.sluice.pipelines.report.Report;
+import dev.sluice.pipelines.report.Status;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+
+/** The records of past runs: a folder for each, with its report and its rejects. */
+public record History(Path folder) {
+  private static final int FORMAT = 1;
+  private static final DateTimeFormatter ID_TIME =
+      DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss-SSS", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  public static History of(Host host) {
+    return new History(host.home().resolve("runs"));
+  }
+
+  /** Ids sort as their runs began. */
+  public static String newId(Instant started) {
+    return ID_TIME.format(started)
+        + "-"
+        + HexFormat.of().toHexDigits((short) ThreadLocalRandom.current().nextInt());
+  }
+
+  /** To be held while the run lives, so that others can tell when it has been killed. */
+  public PathLock open(String id) throws IOException {
+    Files.createDirectories(folder.resolve(id));
+    return PathLock.tryAcquire(liveness(id)).orElseThrow();
+  }
+
+  public void save(Report report) throws IOException {
+    record(report.id()).write(report.toJson());
+  }
+
+  public Path reportFile(String id) {
+    return record(id).path();
+  }
+
+  public Path rejects(String id) {
+    return folder.resolve(id).resolve("rejects.jsonl");
+  }
+
+  /** Where the run keeps what it takes to give its rejected records back as files. */
+  public Path mending(String id) {
+    return folder.resolve(id).resolve("mend");
+  }
+
+  /** The newest first. */
+  public List<String> ids() throws IOException {
+    if (!Files.isDirectory(folder)) {
+      return List.of();
+    }
+    try (Stream<Path> runs = Files.list(folder)) {
+      return runs.map(run -> run.getFileName().toString())
+          .filter(id -> Files.exists(reportFile(id)))
+          .sorted(Comparator.reverseOrder())
+          .toList();
+    }
+  }
+
+  /** The id that a user means by "last", or by the beginning or end of one. */
+  public String resolve(String given) throws IOException {
+    List<String> found =
+        ids().stream()
+            .filter(id -> given.equals("last") || id.startsWith(given) || id.endsWith(given))
+            .toList();
+    if (found.isEmpty() || (found.size() > 1 && !given.equals("last"))) {
+      throw new InvalidJob(
+          (found.isEmpty() ? "there is no run '" : "several runs match '")
+              + given
+              + "' in "
+              + folder
+              + "; sluice runs lists them");
+    }
+    return found.get(0);
+  }
+
+  public Report load(String id) throws IOException {
+    Report report = Report.fromJson(record(id).read().orElseThrow());
+    if (report.status() != Status.RUNNING) {
+      return report;
+    }
+    try (PathLock dead = PathLock.tryAcquire(liveness(id)).orElse(null)) {
+      Report latest = Report.fromJson(record(id).read().orElseThrow());
+      return dead != null && latest.status() == Status.RUNNING
+          ? latest.failed("the process was killed", Optional.empty())
+          : latest;
+    }
+  }
+
+  public void delete(String id) throws IOException {
+    FileUtils.deleteDirectory(folder.resolve(id).toFile());
+  }
+
+  private StateFile record(String id) {
+    return new StateFile(folder.resolve(id).resolve("report.json"), FORMAT);
+  }
+
+  private Path liveness(String id) {
+    return folder.resolve(id).resolve("running");
+  }
+}

@@ -1,0 +1,244 @@
+package dev.sluice.pipelines.job;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.flow.RejectLimit;
+import dev.sluice.flow.step.Host;
+import dev.sluice.flow.step.JobSettings;
+import dev.sluice.io.jdbc.DatabaseUrls;
+import dev.sluice.io.jdbc.SqlScript;
+import dev.sluice.model.Digests;
+import dev.sluice.model.Location;
+import dev.sluice.model.Mistake;
+import dev.sluice.model.Mistakes;
+import dev.sluice.model.job.Node;
+import dev.sluice.model.job.Options;
+import dev.sluice.model.job.Setting;
+import dev.sluice.model.job.Variables;
+import dev.sluice.pipelines.yaml.YamlNodes;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Makes the job model of a tree of nodes, whichever front end that came from. */
+public final class JobParser {
+  /** Keys that say how or where, but have no bearing on which rows a job gives. */
+  private static final Set<String> INCIDENTAL =
+      Set.of(
+          "batch_size", "db", "headers", "attempts", "concurrency", "rate", "timeout", "archive");
+
+  private final Host host;
+  private final Mistakes mistakes = new Mistakes();
+  private final List<Task> tasks = new ArrayList<>();
+  private final Deque<Path> including = new ArrayDeque<>();
+
+  /** What an entry of {@code jobs} takes over from the file around it. */
+  private record Scope(
+      Variables variables,
+      Map<String, String> connections,
+      Optional<ZoneId> zone,
+      RejectLimit rejectLimit) {}
+
+  private JobParser(Host host) {
+    this.host = host;
+  }
+
+  /** Reads a YAML job file. */
+  public static JobFile load(String file, Map<String, String> given, Host host) {
+    Mistakes early = new Mistakes();
+    Optional<Node> root =
+        early.attempt(new Location(file, 0), () -> YamlNodes.read(file, host.resolve(file)));
+    early.throwIfAny();
+    return parse(file, root.orElseThrow(), given, host);
+  }
+
+  /** The name stands for the file in messages, and its stem names a job that has no name. */
+  public static JobFile parse(String name, Node root, Map<String, String> given, Host host) {
+    JobParser parser = new JobParser(host);
+    Variables variables = new Variables(given, host.environment());
+    parser.including.push(host.resolve(name));
+    parser.entry(
+        root, stem(name), new Scope(variables, Map.of(), Optional.empty(), RejectLimit.UNSET));
+    variables.unused().forEach(complaint -> parser.mistakes.add(new Location(name, 0), complaint));
+    return new JobFile(name, parser.tasks, parser.mistakes);
+  }
+
+  private static String stem(String file) {
+    return file.replaceAll(".*/|\\.\\w+$", "");
+  }
+
+  private void entry(Node node, String usualName, Scope outer) {
+    texts(node).forEach(outer.variables()::mention);
+    mistakes.check(
+        node.location(),
+        () -> {
+          if (!(node instanceof Node.Mapping)) {
+            throw new Mistake("a job is a map with 'steps', or with 'jobs'");
+          }
+          Variables variables =
+              variables(new Setting("the job", node, outer.variables(), mistakes));
+          new Setting("the job", node, variables, mistakes)
+              .options(options -> read(options, usualName, outer));
+        });
+  }
+
+  private static Variables variables(Setting job) {
+    Variables variables = job.variables();
+    for (Setting entry :
+        job.entries().stream()
+            .filter(entry -> entry.name().equals("vars"))
+            .flatMap(vars -> vars.attempt(Setting::entries).orElse(List.of()).stream())
+            .toList()) {
+      Variables known = variables;
+      variables =
+          entry
+              .attempt(
+                  unused ->
+                      entry.isNull()
+                          ? known
+                          : known.withDefault(entry.name(), entry.scalar().text()))
+              .orElse(known);
+    }
+    return variables;
+  }
+
+  private Scope read(Options options, String usualName, Scope outer) {
+    options.find("vars");
+    Map<String, String> connections = new HashMap<>(outer.connections());
+    Setting.each(
+        options.read("connections", Setting::entries).orElse(List.of()),
+        url -> connections.compute(url.name(), (name, old) -> DatabaseUrls.fill(url)));
+    Scope scope =
+        new Scope(
+            options.owner().variables(),
+            connections,
+            options.read("timezone", JobParser::zone).or(outer::zone),
+            options
+                .read("max_rejects", limit -> limit.as(RejectLimit::parse))
+                .orElse(outer.rejectLimit()));
+    String name = options.read("name", Setting::text).orElse(usualName);
+    Optional<Setting> jobs = options.find("jobs");
+    Optional<Setting> include = options.find("include");
+    Optional<Setting> sql = options.find("sql");
+    if (jobs.isPresent()) {
+      List<Setting> entries = jobs.get().items();
+      for (int i = 0; i < entries.size(); i++) {
+        entry(entries.get(i).node(), name + "#" + (i + 1), scope);
+      }
+    } else if (include.isPresent()) {
+      include(include.get(), scope);
+    } else if (sql.isPresent()) {
+      tasks.add(
+          new Task.Sql(
+              settings(name, scope, sql.get()),
+              sql.get().location(),
+              sql.get().options(SqlScript::parse)));
+    } else {
+      job(name, scope, options);
+    }
+    return scope;
+  }
+
+  private void job(String name, Scope scope, Options options) {
+    Optional<Setting> tests = options.find("tests");
+    Setting steps = options.require("steps");
+    List<Setting> all = steps.items();
+    if (!steps.isSequence() || all.isEmpty()) {
+      throw steps.mistake("steps must be a list that starts with a read");
+    }
+    ChainParser parser = new ChainParser();
+    tasks.add(
+        new Task.Job(
+            settings(name, scope, steps),
+            options.owner().location(),
+            parser.read(all.get(0)),
+            parser.chain(name, "", all.subList(1, all.size())),
+            tests));
+  }
+
+  private void include(Setting path, Scope scope) {
+    if (path.text().matches("\\w+://.*")) {
+      throw path.mistake("only local files can be included");
+    }
+    String file =
+        Path.of(path.location().file()).resolveSibling(path.text()).normalize().toString();
+    Path resolved = host.resolve(file);
+    if (including.contains(resolved) || including.size() > 50) {
+      throw path.mistake("the includes form a circle: " + file + " includes itself");
+    }
+    Node root = path.placed(() -> YamlNodes.read(file, resolved));
+    including.push(resolved);
+    entry(root, stem(file), scope);
+    including.pop();
+  }
+
+  private static ZoneId zone(Setting name) {
+    try {
+      return ZoneId.of(name.text());
+    } catch (DateTimeException e) {
+      throw Mistake.unknown("timezone", name.text(), ZoneId.getAvailableZoneIds());
+    }
+  }
+
+  private static JobSettings settings(String name, Scope scope, Setting body) {
+    return new JobSettings(
+        name,
+        scope.variables(),
+        scope.connections(),
+        scope.zone().orElse(null),
+        scope.rejectLimit(),
+        () -> {
+          String text = essence(body.node(), scope.variables());
+          // Variables also get in through ctx.name and :name.
+          Stream<String> bound =
+              scope.variables().used().entrySet().stream()
+                  .filter(
+                      variable ->
+                          text.contains("." + variable.getKey())
+                              || text.contains(":" + variable.getKey()))
+                  .map(Object::toString);
+          return Digests.of(
+              Stream.concat(Stream.of(text, scope.zone().toString()), bound).toList());
+        });
+  }
+
+  private static String essence(Node node, Variables variables) {
+    if (node instanceof Node.Sequence sequence) {
+      return sequence.items().stream()
+          .map(item -> essence(item, variables))
+          .collect(joining("\u001f", "[", "]"));
+    }
+    if (node instanceof Node.Mapping mapping) {
+      boolean options =
+          mapping.entries().stream()
+              .anyMatch(entry -> entry.key().text().matches("db|url|http|file"));
+      return mapping.entries().stream()
+          .filter(entry -> !options || !INCIDENTAL.contains(entry.key().text()))
+          .map(
+              entry ->
+                  essence(entry.key(), variables) + "\u001e" + essence(entry.value(), variables))
+          .collect(joining("\u001f", "{", "}"));
+    }
+    return node instanceof Node.Scalar scalar ? variables.fill(scalar.text()) : "code";
+  }
+
+  private static Stream<String> texts(Node node) {
+    if (node instanceof Node.Sequence sequence) {
+      return sequence.items().stream().flatMap(JobParser::texts);
+    }
+    if (node instanceof Node.Mapping mapping) {
+      return mapping.entries().stream()
+          .flatMap(entry -> Stream.concat(texts(entry.key()), texts(entry.value())));
+    }
+    return node instanceof Node.Scalar scalar ? Stream.of(scalar.text()) : Stream.of();
+  }
+}

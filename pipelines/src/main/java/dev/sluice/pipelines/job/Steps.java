@@ -1,0 +1,79 @@
+package dev.sluice.pipelines.job;
+
+import dev.sluice.flow.step.Source;
+import dev.sluice.flow.step.Step;
+import dev.sluice.flow.step.StepKind;
+import dev.sluice.io.file.FileSource;
+import dev.sluice.io.file.FileWrite;
+import dev.sluice.io.jdbc.read.DatabaseSource;
+import dev.sluice.io.jdbc.write.TableWrite;
+import dev.sluice.model.Names;
+import dev.sluice.model.job.Options;
+import dev.sluice.model.job.Setting;
+import dev.sluice.transforms.branch.SplitRows;
+import dev.sluice.transforms.columns.Compute;
+import dev.sluice.transforms.columns.Drop;
+import dev.sluice.transforms.columns.Rename;
+import dev.sluice.transforms.filter.Filter;
+import dev.sluice.transforms.filter.Validate;
+import java.util.List;
+
+/** The kinds of step, source and target that a job can name. */
+final class Steps {
+  static final String READ = "read";
+  static final List<StepKind> KINDS =
+      List.of(
+          Compute.SELECT,
+          Compute.ADD,
+          Rename.KIND,
+          Drop.KIND,
+          Filter.FILTER,
+          Filter.FILTER_OUT,
+          Validate.KIND,
+          SplitRows.KIND,
+          new StepKind("write", (body, nested) -> target(body)));
+
+  private Steps() {}
+
+  static Source source(Setting body) {
+    return body.options(
+        "file",
+        options ->
+            switch (variant(options, List.of("file", "db"))) {
+              case "db" -> DatabaseSource.parse(options);
+              default -> FileSource.parse(options);
+            });
+  }
+
+  private static Step target(Setting body) {
+    return body.options(
+        "file",
+        options ->
+            switch (variant(options, List.of("file", "db"))) {
+              case "db" -> TableWrite.parse(options);
+              default -> FileWrite.parse(options);
+            });
+  }
+
+  /** Which of some keys the options have, which tells what all the others mean. */
+  private static String variant(Options options, List<String> variants) {
+    return variants.stream()
+        .filter(options.keys()::contains)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                options
+                    .owner()
+                    .mistake(
+                        options.owner().name()
+                            + " needs a path, or one of the keys "
+                            + String.join(", ", variants)
+                            + options.keys().stream()
+                                .filter(key -> Names.suggestion(key, variants).endsWith("?"))
+                                .findFirst()
+                                .map(
+                                    key ->
+                                        "; it has '" + key + "'" + Names.suggestion(key, variants))
+                                .orElse("")));
+  }
+}

@@ -1,0 +1,138 @@
+package dev.sluice.pipelines.report;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.flow.Count;
+import dev.sluice.flow.Notes;
+import dev.sluice.flow.step.StepInfo;
+import dev.sluice.model.Names;
+import dev.sluice.model.value.Json;
+import java.math.BigDecimal;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * What one job came to.
+ *
+ * @param detected for each input, what was found out about its layout
+ * @param seconds how long each phase took
+ * @param causes how many rows were rejected for each cause, the commonest first
+ */
+public record JobReport(
+    String name,
+    Status status,
+    String runner,
+    List<StepReport> steps,
+    Map<String, Map<String, String>> detected,
+    List<String> remarks,
+    Map<String, BigDecimal> seconds,
+    List<CauseCount> causes) {
+
+  /** The rejects of one step, column and code, with the message of the first. */
+  public record CauseCount(String step, String column, String code, String example, long count) {}
+
+  /** A job that has yet to run, or that has no rows to tell of. */
+  public static JobReport blank(String name, Status status, List<StepInfo> steps) {
+    return new JobReport(
+        name,
+        status,
+        "",
+        steps.stream().map(step -> StepReport.of(step, Notes.NONE)).toList(),
+        Map.of(),
+        List.of(),
+        Map.of(),
+        List.of());
+  }
+
+  public JobReport with(Status other) {
+    return new JobReport(name, other, runner, steps, detected, remarks, seconds, causes);
+  }
+
+  public JobReport remarking(String remark) {
+    return new JobReport(
+        name,
+        status,
+        runner,
+        steps,
+        detected,
+        Stream.concat(remarks.stream(), Stream.of(remark)).distinct().toList(),
+        seconds,
+        causes);
+  }
+
+  public long read() {
+    return steps.isEmpty() ? 0 : steps.get(0).count(Count.IN);
+  }
+
+  public long rejected() {
+    return steps.stream().mapToLong(step -> step.count(Count.REJECTED)).sum();
+  }
+
+  /** The first step of that name. */
+  public StepReport step(String stepName) {
+    return steps.get(
+        Names.require("step", stepName, steps.stream().map(StepReport::name).toList()));
+  }
+
+  public ObjectNode toJson() {
+    ObjectNode json =
+        Json.NODES
+            .objectNode()
+            .put("name", name)
+            .put("status", status.label())
+            .put("runner", runner)
+            .put("read", read())
+            .put("rejected", rejected());
+    json.putArray("steps").addAll(steps.stream().map(StepReport::toJson).toList());
+    ObjectNode inputs = json.putObject("detected");
+    detected.forEach((input, found) -> found.forEach(inputs.putObject(input)::put));
+    remarks.forEach(json.putArray("remarks")::add);
+    seconds.forEach(json.putObject("seconds")::put);
+    ArrayNode list = json.putArray("causes");
+    causes.forEach(
+        cause ->
+            list.addObject()
+                .put("step", cause.step())
+                .put("column", cause.column())
+                .put("code", cause.code())
+                .put("example", cause.example())
+                .put("count", cause.count()));
+    return json;
+  }
+
+  public static JobReport fromJson(JsonNode json) {
+    return new JobReport(
+        json.path("name").asText(),
+        Status.of(json),
+        json.path("runner").asText(),
+        json.path("steps").valueStream().map(StepReport::fromJson).toList(),
+        fields(json.path("detected"), JobReport::texts),
+        json.path("remarks").valueStream().map(JsonNode::asText).toList(),
+        fields(json.path("seconds"), JsonNode::decimalValue),
+        json.path("causes")
+            .valueStream()
+            .map(
+                cause ->
+                    new CauseCount(
+                        cause.path("step").asText(),
+                        cause.path("column").asText(),
+                        cause.path("code").asText(),
+                        cause.path("example").asText(),
+                        cause.path("count").asLong()))
+            .toList());
+  }
+
+  static Map<String, String> texts(JsonNode object) {
+    return fields(object, JsonNode::asText);
+  }
+
+  private static <T> Map<String, T> fields(JsonNode object, Function<JsonNode, T> value) {
+    Map<String, T> fields = new LinkedHashMap<>();
+    object.forEachEntry((name, node) -> fields.put(name, value.apply(node)));
+    return fields;
+  }
+}

@@ -1,0 +1,67 @@
+package dev.sluice.pipelines.report;
+
+import dev.sluice.model.value.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A line of a run's rejects file.
+ *
+ * @param line the physical line on which the record starts, or its row number
+ * @param raw the record as the source has it
+ */
+public record RejectRecord(
+    String source,
+    long line,
+    String step,
+    Optional<String> column,
+    String code,
+    String message,
+    String raw) {
+  String toLine() {
+    return Json.print(
+            Json.NODES
+                .objectNode()
+                .put("source", source)
+                .put("line", line)
+                .put("step", step)
+                .put("column", column.orElse(null))
+                .put("code", code)
+                .put("message", message)
+                .put("raw", raw))
+        + "\n";
+  }
+
+  /** The rejects in a file, which stays open until the stream is closed. */
+  public static Stream<RejectRecord> in(Path file) throws IOException {
+    return !Files.exists(file)
+        ? Stream.of()
+        : Files.lines(file)
+            .map(Json::parse)
+            .map(
+                json ->
+                    new RejectRecord(
+                        json.path("source").asText(),
+                        json.path("line").asLong(),
+                        json.path("step").asText(),
+                        Optional.ofNullable(json.path("column").textValue()),
+                        json.path("code").asText(),
+                        json.path("message").asText(),
+                        json.path("raw").asText()));
+  }
+
+  @Override
+  public String toString() {
+    return source
+        + ":"
+        + line
+        + ": "
+        + step
+        + ": "
+        + column.map(name -> name + ": ").orElse("")
+        + message;
+  }
+}

@@ -1,0 +1,118 @@
+package dev.sluice.pipelines.report;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.flow.Count;
+import dev.sluice.model.value.Texts;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The few lines that people see when a run ends. */
+public final class Summary {
+  private static final int SHOWN = 5;
+
+  private Summary() {}
+
+  public static List<String> of(Report report, Path rejects) throws IOException {
+    List<String> lines = new ArrayList<>();
+    for (JobReport job : report.jobs()) {
+      if (job.status() != Status.FAILED || job.read() > 0 || report.jobs().size() > 1) {
+        describe(job, report.dryRun(), lines);
+      }
+    }
+    if (report.rejected() > 0) {
+      lines.add("rejects" + (report.rejected() > SHOWN ? ", the first " + SHOWN : "") + ":");
+      try (Stream<RejectRecord> all = RejectRecord.in(rejects)) {
+        all.limit(SHOWN)
+            .forEach(reject -> lines.add("  " + TextTable.printable(reject.toString(), 300)));
+      }
+      lines.add("by cause:");
+      report.jobs().stream()
+          .flatMap(job -> job.causes().stream())
+          .limit(2 * SHOWN)
+          .forEach(
+              cause ->
+                  lines.add(
+                      String.format(
+                          Locale.ROOT,
+                          "  %,d x %s at %s%s: %s",
+                          cause.count(),
+                          cause.code(),
+                          cause.step(),
+                          cause.column().isEmpty() ? "" : " in " + cause.column(),
+                          TextTable.printable(cause.example(), 120))));
+      lines.add("all rejects: " + rejects);
+    }
+    return lines;
+  }
+
+  private static void describe(JobReport job, boolean dryRun, List<String> lines) {
+    BigDecimal seconds =
+        job.seconds().values().stream()
+            .reduce(BigDecimal.ZERO, BigDecimal::add)
+            .setScale(1, RoundingMode.HALF_UP);
+    lines.add(
+        job.name()
+            + ": "
+            + job.status().label()
+            + (dryRun ? " (dry run, nothing written)" : "")
+            + (job.runner().isEmpty()
+                ? ""
+                : String.format(
+                    Locale.ROOT,
+                    " in %s s on %s; %s read, %,d rejected",
+                    seconds,
+                    job.runner(),
+                    Texts.count(job.read(), "row"),
+                    job.rejected())));
+    job.detected().entrySet().stream()
+        .flatMap(input -> unusual(input.getKey(), input.getValue()))
+        .limit(SHOWN)
+        .forEach(lines::add);
+    job.steps().stream()
+        .filter(step -> job.status() == Status.COMPLETED && step.kind().equals("write"))
+        .forEach(step -> lines.add("  " + step.name() + ": " + written(step)));
+    job.remarks().stream().limit(4 * SHOWN).forEach(remark -> lines.add("  " + remark));
+  }
+
+  /** What was detected and would not go without saying. */
+  private static Stream<String> unusual(String input, Map<String, String> detected) {
+    Map<String, String> usual =
+        Map.of(
+            "encoding",
+            "UTF-8",
+            "delimiter",
+            input.contains(".tsv") ? "\t" : ",",
+            "skip",
+            "0",
+            "decimal_mark",
+            ".",
+            "date_order",
+            "");
+    String found =
+        detected.entrySet().stream()
+            .filter(
+                entry ->
+                    usual.containsKey(entry.getKey())
+                        && !entry.getValue().equals(usual.get(entry.getKey())))
+            .map(entry -> entry.getKey() + " '" + entry.getValue().replace("\t", "tab") + "'")
+            .collect(joining(", "));
+    return found.isEmpty() ? Stream.of() : Stream.of("  " + input + ": read with " + found);
+  }
+
+  private static String written(StepReport step) {
+    String changes =
+        Stream.of(Count.INSERTED, Count.UPDATED, Count.UNCHANGED, Count.DELETED)
+            .filter(count -> step.count(count) > 0)
+            .map(count -> String.format(Locale.ROOT, "%,d %s", step.count(count), count.label()))
+            .collect(joining(", "));
+    return changes.isEmpty() ? Texts.count(step.count(Count.OUT), "row") : changes;
+  }
+}

@@ -1,0 +1,130 @@
+package dev.sluice.pipelines.run;
+
+import com.google.common.collect.Iterables;
+import dev.sluice.flow.Count;
+import dev.sluice.flow.Notes;
+import dev.sluice.flow.RunContext;
+import dev.sluice.flow.Split;
+import dev.sluice.flow.TooManyRejects;
+import dev.sluice.flow.beam.Wiring;
+import dev.sluice.flow.step.Binding;
+import dev.sluice.flow.step.BoundSource;
+import dev.sluice.flow.step.ChainBinder;
+import dev.sluice.flow.step.StepInfo;
+import dev.sluice.flow.step.Upstream;
+import dev.sluice.model.JobFailure;
+import dev.sluice.pipelines.job.Task;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.PipelineResult;
+import org.apache.beam.sdk.options.PipelineOptions;
+
+/** A job that has been checked against its sources and targets. */
+public record BoundJob(Task.Job job, Binding binding, BoundSource source, ChainBinder chain)
+    implements AutoCloseable {
+
+  /**
+   * Notes every mistake in the binding; a database that cannot be reached fails the job instead.
+   */
+  public static BoundJob of(Task.Job job, Binding binding) {
+    try {
+      BoundSource source =
+          binding
+              .mistakes()
+              .attempt(job.read().info().location(), () -> job.read().source().bind(binding))
+              .orElse(BoundSource.ABSENT);
+      binding.endSource(source.bytes());
+      return new BoundJob(
+          job,
+          binding,
+          source,
+          new ChainBinder(
+                  job.chain(),
+                  Upstream.from(source.schema(), job.read().info()).consumed(false),
+                  binding)
+              .bindAll());
+    } catch (JobFailure e) {
+      binding.mistakes().throwIfAny();
+      throw e;
+    }
+  }
+
+  /** Whether there is no input, and the job was told to do nothing then. */
+  boolean isIdle() {
+    return !source.schema().known();
+  }
+
+  /** Builds the graph and runs it. The targets must be prepared. */
+  public Notes runPipeline(RunOptions options, RunContext context) throws IOException {
+    CompletableFuture<PipelineOptions> configured =
+        CompletableFuture.supplyAsync(
+            () -> {
+              try {
+                return Runners.configure(job.name(), options, usesFlink(options), context.work());
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            },
+            task -> new Thread(task).start());
+    List<Split> splits = source.splits();
+    Pipeline pipeline = Pipeline.create(configured.join());
+    Wiring wiring = new Wiring(pipeline, context);
+    StepInfo read = job.read().info();
+    binding.wireSideSources(wiring);
+    chain.expandAll(wiring.read(read, splits), wiring);
+    String resultFile = context.work().newFile().toString();
+    wiring.applySafe(
+        read,
+        wiring.afterAll(read),
+        (out, unused) ->
+            notes -> {
+              try (ObjectOutputStream result =
+                  new ObjectOutputStream(
+                      new BufferedOutputStream(Files.newOutputStream(Path.of(resultFile))))) {
+                result.writeObject(notes);
+              }
+            });
+    PipelineResult.State state = pipeline.run().waitUntilFinish();
+    if (state != PipelineResult.State.DONE) {
+      throw new JobFailure("the pipeline ended as " + state);
+    }
+    try (ObjectInputStream result =
+        new ObjectInputStream(new BufferedInputStream(Files.newInputStream(Path.of(resultFile))))) {
+      return (Notes) result.readObject();
+    } catch (ClassNotFoundException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  boolean usesFlink(RunOptions options) {
+    return Runners.usesFlink(options, binding.inputBytes());
+  }
+
+  /** Fails the job if it has rejected more than it may, or all that it read. */
+  void checkRejects(Notes notes) {
+    job.settings().rejectLimit().check(notes.rejected(), notes.read());
+    Set<Integer> mainChain = chain.end().paths().keySet();
+    int last =
+        job.chain().links().isEmpty() ? 0 : Iterables.getLast(job.chain().links()).info().id();
+    if (notes.count(last, Count.OUT) == 0
+        && mainChain.stream().allMatch(step -> notes.count(step, Count.FILTERED) == 0)
+        && mainChain.stream().anyMatch(step -> notes.count(step, Count.REJECTED) > 0)) {
+      throw new TooManyRejects("every row was rejected");
+    }
+  }
+
+  @Override
+  public void close() {
+    binding.close();
+  }
+}

@@ -1,0 +1,57 @@
+package dev.sluice.pipelines.run;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.Iterables;
+import dev.sluice.model.InvalidJob;
+import dev.sluice.model.JobFailure;
+import dev.sluice.model.Mistake;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds, under a runner's wrappers, the cause that a user can act on. */
+public final class Failures {
+  private Failures() {}
+
+  public static JobFailure explain(Throwable thrown) {
+    List<Throwable> chain = Throwables.getCausalChain(thrown);
+    for (Throwable cause : chain) {
+      if (cause instanceof JobFailure failure) {
+        return failure;
+      }
+      if (cause instanceof Mistake mistake) {
+        return new InvalidJob(String.valueOf(mistake.getMessage()));
+      }
+      // A cluster hands back a stand-in that only names the class.
+      Matcher named =
+          Pattern.compile("(?s)dev\\.sluice\\.[\\w.]*(JobFailure|InvalidJob|TooManyRejects): (.*)")
+              .matcher(String.valueOf(cause.getMessage()));
+      if (cause.getClass().getSimpleName().equals("SerializedThrowable") && named.matches()) {
+        return new JobFailure(named.group(2), thrown);
+      }
+    }
+    Throwable root = Iterables.getLast(chain);
+    if (chain.stream()
+        .anyMatch(
+            cause ->
+                cause instanceof OutOfMemoryError
+                    || String.valueOf(cause.getMessage()).contains("Java heap space"))) {
+      return new JobFailure(
+          "out of memory. DirectRunner holds all rows at once, so use --runner flink for large"
+              + " inputs; or lower --parallelism, or raise the heap with JAVA_OPTS=-Xmx2g",
+          thrown);
+    }
+    if (root instanceof IOException cause) {
+      return new JobFailure(
+          (cause instanceof FileSystemException failure
+                  ? "cannot use " + failure.getFile()
+                  : "cannot read or write a file")
+              + ": "
+              + JobFailure.explain(cause),
+          thrown);
+    }
+    return new JobFailure("unexpected " + root + " (--verbose shows where)", thrown);
+  }
+}

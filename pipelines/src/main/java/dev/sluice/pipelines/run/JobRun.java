@@ -1,0 +1,152 @@
+package dev.sluice.pipelines.run;
+
+import com.google.common.collect.Lists;
+import dev.sluice.flow.Notes;
+import dev.sluice.flow.Parallel;
+import dev.sluice.flow.RunContext;
+import dev.sluice.flow.TooManyRejects;
+import dev.sluice.flow.Worker;
+import dev.sluice.flow.spill.WorkFolder;
+import dev.sluice.flow.step.Binding;
+import dev.sluice.flow.step.Participant;
+import dev.sluice.io.file.JobFiles;
+import dev.sluice.model.InvalidJob;
+import dev.sluice.pipelines.job.Task;
+import dev.sluice.pipelines.report.JobReport;
+import dev.sluice.pipelines.report.RejectLog;
+import dev.sluice.pipelines.report.Status;
+import dev.sluice.pipelines.report.StepReport;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Takes one job through its phases: check, prepare, run, settle, commit. */
+final class JobRun implements AutoCloseable {
+  private final Task.Job job;
+  private final Binding binding;
+  private final RunOptions options;
+  private final WorkFolder work;
+  private final Map<String, BigDecimal> seconds = new LinkedHashMap<>();
+  private long phaseStart = System.nanoTime();
+  private Notes notes = Notes.NONE;
+  private String runner = "";
+  private boolean touched;
+
+  JobRun(Task.Job job, Binding binding, RunOptions options, WorkFolder work) {
+    this.job = job;
+    this.binding = binding;
+    this.options = options;
+    this.work = work;
+  }
+
+  /** Whether the job got far enough to change anything. */
+  boolean hasTouched() {
+    return touched;
+  }
+
+  /** Does everything up to making the results visible. */
+  void execute() throws IOException {
+    BoundJob bound = BoundJob.of(job, binding);
+    binding.mistakes().throwIfAny();
+    checkOwnFiles();
+    if (bound.isIdle()) {
+      binding.remark("there was no input, so nothing was done");
+      binding.participants().clear();
+      return;
+    }
+    forEach(Participant::claim);
+    forEach(Participant::prepare);
+    touched = true;
+    runner = bound.usesFlink(options) ? "Flink" : "DirectRunner";
+    endPhase("prepare");
+    RunContext context = binding.context(work);
+    try {
+      notes = bound.runPipeline(options, context);
+      endPhase("pipeline");
+      settle(bound, context);
+    } catch (TooManyRejects e) {
+      forEach(Participant::rewind);
+      throw e;
+    }
+    forEach(Participant::commit);
+    forEach(Participant::publish);
+    endPhase("commit");
+  }
+
+  private void settle(BoundJob bound, RunContext context) throws IOException {
+    notes.throwFailure();
+    job.settings().rejectLimit().check(notes.rejected(), notes.read());
+    for (Participant.Phase phase : Participant.Phase.values()) {
+      List<Participant> due =
+          binding.participants().stream()
+              .filter(participant -> participant.phase() == phase)
+              .toList();
+      for (List<Participant> some :
+          Lists.partition(due, phase == Participant.Phase.FILES ? Integer.MAX_VALUE : 1)) {
+        Notes before = notes;
+        Parallel.map(
+                some, context.parallelism(), participant -> participant.settle(before, context))
+            .forEach(more -> notes = notes.and(more));
+        notes.throwFailure();
+      }
+    }
+    bound.checkRejects(notes);
+  }
+
+  /** The report and the rejects must not take the place of an input. */
+  private void checkOwnFiles() {
+    for (Path own : Stream.concat(options.report().stream(), options.rejects().stream()).toList()) {
+      if (JobFiles.uses(binding, own)) {
+        throw new InvalidJob(
+            "the job itself uses " + own + "; name another file for --report or --rejects");
+      }
+    }
+  }
+
+  /** After the report is out: forgets the progress, and moves cursors. */
+  void finish() throws IOException {
+    forEach(Participant::finish);
+  }
+
+  Map<Path, Path> archive() {
+    return binding.archive();
+  }
+
+  /** Adds the rejects to the file, and tells what the job came to. */
+  JobReport report(Status status, Path rejects) throws IOException {
+    Map<String, Map<String, String>> detected = new LinkedHashMap<>();
+    binding.inputs().stream()
+        .filter(input -> !input.detected().isEmpty())
+        .forEach(input -> detected.put(input.name(), input.detected()));
+    return new JobReport(
+        job.name(),
+        status,
+        runner,
+        job.steps().stream().map(step -> StepReport.of(step, notes)).toList(),
+        detected,
+        Stream.concat(binding.remarks().stream(), notes.remarks().stream()).toList(),
+        seconds,
+        RejectLog.append(rejects, job.steps(), binding.inputs(), notes, work));
+  }
+
+  private void forEach(Worker<Participant> phase) throws IOException {
+    for (Participant participant : binding.participants()) {
+      phase.process(participant);
+    }
+  }
+
+  private void endPhase(String name) {
+    long now = System.nanoTime();
+    seconds.put(name, BigDecimal.valueOf((now - phaseStart) / 1_000_000, 3));
+    phaseStart = now;
+  }
+
+  @Override
+  public void close() {
+    binding.close();
+  }
+}

@@ -1,0 +1,126 @@
+package dev.sluice.pipelines.run;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.flow.StateFile;
+import dev.sluice.flow.step.Host;
+import dev.sluice.flow.step.Read;
+import dev.sluice.model.Digests;
+import dev.sluice.model.value.Json;
+import dev.sluice.pipelines.history.History;
+import dev.sluice.pipelines.job.JobFile;
+import dev.sluice.pipelines.job.Task;
+import dev.sluice.pipelines.report.JobReport;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Which jobs of a sequence an unfinished run has completed, so that the next can go on after them.
+ */
+final class SequenceState {
+  private static final int FORMAT = 1;
+
+  private final JobFile file;
+  private final Host host;
+  private final StateFile state;
+  private final ArrayNode done = Json.NODES.arrayNode();
+
+  SequenceState(JobFile file, Host host) {
+    this.file = file;
+    this.host = host;
+    this.state =
+        new StateFile(
+            host.home()
+                .resolve("sequences")
+                .resolve(
+                    Digests.of(host.resolve(file.name()).toString()).substring(0, 32) + ".json"),
+            FORMAT);
+  }
+
+  /**
+   * Takes over the completed jobs and their rejects, unless anything that they depend on has
+   * changed.
+   */
+  List<JobReport> resume(Path rejects) throws IOException {
+    JsonNode earlier = state.read().orElse(NullNode.instance);
+    JsonNode jobs = earlier.path("done");
+    boolean same = earlier.path("digest").asText().equals(file.digest());
+    for (int i = 0; same && i < jobs.size(); i++) {
+      same = jobs.get(i).path("inputs").asText().equals(stamp(file.tasks().get(i)));
+    }
+    if (!same) {
+      return List.of();
+    }
+    jobs.forEach(done::add);
+    Path theirs = History.of(host).rejects(earlier.path("run").asText());
+    if (Files.exists(theirs)) {
+      try (FileChannel copy =
+          FileChannel.open(
+              Files.copy(theirs, rejects, StandardCopyOption.REPLACE_EXISTING),
+              StandardOpenOption.WRITE)) {
+        copy.truncate(earlier.path("reject_bytes").asLong());
+      }
+    }
+    return jobs.valueStream().map(job -> JobReport.fromJson(job.path("report"))).toList();
+  }
+
+  /**
+   * Notes that the next job is complete. Once all are, moves their files to their archives and
+   * forgets them.
+   */
+  void complete(JobReport report, Map<Path, Path> archive, String run, Path rejects)
+      throws IOException {
+    Task task = file.tasks().get(done.size());
+    ObjectNode entry = done.addObject();
+    entry.set("report", report.toJson());
+    ObjectNode moves = entry.putObject("archive");
+    archive.forEach((from, folder) -> moves.put(from.toString(), folder.toString()));
+    if (done.size() < file.tasks().size()) {
+      entry.put("inputs", stamp(task));
+      state.write(
+          Json.NODES
+              .objectNode()
+              .put("digest", file.digest())
+              .put("run", run)
+              .put("reject_bytes", rejects.toFile().length())
+              .set("done", done));
+      return;
+    }
+    state.delete();
+    for (JsonNode job : done) {
+      for (Map.Entry<String, JsonNode> move : job.path("archive").properties()) {
+        archive(Path.of(move.getKey()), Path.of(move.getValue().asText()));
+      }
+    }
+  }
+
+  /** A file of the same name in the archive is kept: the newcomer gets a number. */
+  private static void archive(Path file, Path folder) throws IOException {
+    String name = file.getFileName().toString();
+    Path target = folder.resolve(name);
+    for (int copy = 2; Files.exists(target); copy++) {
+      target = folder.resolve(name.replaceFirst("(\\.[^.]+(\\.gz)?)?$", "-" + copy + "$1"));
+    }
+    if (Files.exists(file)) {
+      Files.createDirectories(folder);
+      Files.move(file, target);
+    }
+  }
+
+  private String stamp(Task task) throws IOException {
+    List<String> stamps = new ArrayList<>();
+    for (Read read : task instanceof Task.Job job ? job.reads() : List.<Read>of()) {
+      stamps.add(read.source().stamp(host));
+    }
+    return Digests.of(stamps);
+  }
+}

@@ -1,0 +1,61 @@
+package dev.sluice.pipelines.run;
+
+import dev.sluice.flow.PathLock;
+import dev.sluice.flow.spill.WorkFolder;
+import dev.sluice.pipelines.history.History;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+import org.apache.commons.io.FileUtils;
+
+/** A run's work folder. It goes when the run ends or, after a kill, when the next one starts. */
+public record WorkSpace(Path folder, PathLock lock) implements AutoCloseable {
+  private static final String PREFIX = "sluice-work-";
+  private static final String LOCK = ".lock";
+
+  public static WorkSpace create(Path parent, String id) throws IOException {
+    Files.createDirectories(parent);
+    try (DirectoryStream<Path> locks = Files.newDirectoryStream(parent, PREFIX + "*" + LOCK)) {
+      for (Path lock : locks) {
+        if (Files.isWritable(lock)) {
+          hold(lock).ifPresent(WorkSpace::close);
+        }
+      }
+    }
+    WorkSpace space = hold(parent.resolve(PREFIX + id + LOCK)).orElseThrow();
+    Files.createDirectory(space.folder);
+    return space;
+  }
+
+  /** For a command that leaves no trace. */
+  public static WorkSpace temporary() throws IOException {
+    return create(Path.of(System.getProperty("java.io.tmpdir")), History.newId(Instant.now()));
+  }
+
+  private static Optional<WorkSpace> hold(Path lock) throws IOException {
+    String name = lock.getFileName().toString();
+    return PathLock.tryAcquire(lock)
+        .map(
+            held ->
+                new WorkSpace(
+                    lock.resolveSibling(name.substring(0, name.length() - LOCK.length())), held));
+  }
+
+  /** A fresh folder within, for one job. */
+  public WorkFolder newFolder() throws IOException {
+    FileUtils.cleanDirectory(folder.toFile());
+    return new WorkFolder(folder.toString());
+  }
+
+  @Override
+  public void close() {
+    // Workers that are still being stopped may add a file in between.
+    for (int attempt = 0; attempt < 3 && Files.exists(folder); attempt++) {
+      FileUtils.deleteQuietly(folder.toFile());
+    }
+    lock.close();
+  }
+}

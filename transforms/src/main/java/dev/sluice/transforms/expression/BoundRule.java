@@ -1,0 +1,42 @@
+package dev.sluice.transforms.expression;
+
+import dev.sluice.flow.RunContext;
+import dev.sluice.flow.step.BoundStep;
+import dev.sluice.model.BadRow;
+import dev.sluice.model.Row;
+import dev.sluice.model.Type;
+import java.io.Serializable;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rule that is ready to run.
+ *
+ * @param columns the input columns that it reads
+ */
+public record BoundRule(Type type, Evaluator evaluator, Set<Integer> columns)
+    implements Serializable {
+  /** A column as it is. */
+  public static BoundRule column(int index, Type type) {
+    return new BoundRule(type, (row, context) -> row.get(index), Set.of(index));
+  }
+
+  public @Nullable Object evaluate(Row row, RunContext context) {
+    return evaluator.evaluate(row, context);
+  }
+
+  public boolean holds(Row row, RunContext context) {
+    return Boolean.TRUE.equals(evaluate(row, context));
+  }
+
+  /** The value for a rejected row, or {@link BoundStep#UNKNOWN}. */
+  public @Nullable Object salvage(Row row, RunContext context) {
+    try {
+      boolean knowable =
+          columns.stream().noneMatch(column -> BoundStep.UNKNOWN.equals(row.get(column)));
+      return knowable ? evaluate(row, context) : BoundStep.UNKNOWN;
+    } catch (BadRow e) {
+      return BoundStep.UNKNOWN;
+    }
+  }
+}

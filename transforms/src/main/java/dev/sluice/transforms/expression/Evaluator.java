@@ -1,0 +1,13 @@
+package dev.sluice.transforms.expression;
+
+import dev.sluice.flow.RunContext;
+import dev.sluice.model.BadRow;
+import dev.sluice.model.Row;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/** Works out an expression's value for a row, or throws {@link BadRow}. */
+@FunctionalInterface
+public interface Evaluator extends Serializable {
+  @Nullable Object evaluate(Row row, RunContext context);
+}
