@@ -1,5 +1,7 @@
 package dev.sluice.io.file;
 
+import dev.sluice.io.sheet.Workbooks;
+import java.util.Set;
 import dev.sluice.io.csv.Csv;
 import dev.sluice.io.json.JsonLines;
 import dev.sluice.model.Names;
@@ -11,12 +13,21 @@ import java.util.Optional;
 
 /** The file formats, by name and extension. */
 public final class Formats {
-  private static final List<FileFormat> ALL = List.of(Csv.CSV, Csv.TSV, JsonLines.FORMAT);
+  private static final List<FileFormat> ALL = List.of(Csv.CSV, Csv.TSV, JsonLines.FORMAT, Workbooks.XLSX, Workbooks.ODS);
+  private static final Set<String> PACKED = Set.of("xlsx", "ods", "parquet");
 
   private Formats() {}
 
   /** The format that the options name, or else the path's extension. */
   static FileFormat of(Options options, Setting path) {
+    FileFormat format = find(options, path);
+    if (PACKED.contains(format.name()) && SourceFile.isCompressed(path.text())) {
+      throw path.mistake("only text formats can be .gz, and " + format.name() + " is packed already");
+    }
+    return format;
+  }
+
+  private static FileFormat find(Options options, Setting path) {
     List<String> names = ALL.stream().map(FileFormat::name).toList();
     Optional<Setting> named = options.find("format");
     if (named.isPresent()) {

@@ -1,0 +1,102 @@
+package dev.sluice.io.sheet;
+
+import dev.sluice.io.file.OpenFile;
+import dev.sluice.io.file.Part;
+import dev.sluice.io.file.RecordCursor;
+import dev.sluice.io.file.SourceFile;
+import dev.sluice.io.xml.RecordText;
+import dev.sluice.model.BadRow;
+import dev.sluice.model.Cause;
+import dev.sluice.model.Column;
+import dev.sluice.model.Schema;
+import dev.sluice.model.Type;
+import dev.sluice.model.value.Conversions;
+import dev.sluice.model.value.Json;
+import dev.sluice.model.value.Texts;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+/**
+ * The rows of a sheet below its header.
+ *
+ * @param places the sheet's column, from 0, for each of ours
+ * @param width how many of the sheet's columns a row may fill
+ */
+record SheetRecords(SourceFile file, int sheet, long headerRow, List<Column> columns, List<Integer> places, int width, Set<String> nulls, Map<String, String> detected) implements OpenFile, Part {
+
+  static boolean isNull(Object cell, Set<String> nulls) {
+    return !nulls.isEmpty() && nulls.contains(SheetRows.shown(cell));
+  }
+
+  @Override
+  public Part whole() { return this; }
+
+  @Override
+  public RecordCursor open() throws IOException {
+    Workbook workbook = Workbook.open(file.path());
+    try {
+      return new Cursor(this, workbook, workbook.rows(sheet));
+    } catch (IOException e) {
+      workbook.close();
+      throw e;
+    }
+  }
+
+  private @Nullable Object[] values(List<@Nullable Object> cells) {
+    if (cells.stream().skip(width).anyMatch(cell -> !SheetRows.shown(cell).isEmpty())) {
+      throw new BadRow(Cause.Code.MALFORMED, "has " + Texts.count(cells.size(), "cell") + " for " + Texts.count(width, "column"));
+    }
+    @Nullable Object[] values = new Object[columns.size()];
+    for (int i = 0; i < values.length && places.get(i) < cells.size(); i++) {
+      Object cell = cells.get(places.get(i));
+      values[i] = cell == null || isNull(cell, nulls) ? null : value(cell, columns.get(i));
+    }
+    return values;
+  }
+
+  private static @Nullable Object value(Object cell, Column column) {
+    if (cell instanceof SheetRows.Flaw flaw) {
+      throw new BadRow(Cause.Code.CONVERSION, flaw.complaint()).inColumn(column.name());
+    }
+    return cell.equals("") && !column.type().equals(Type.TEXT) && !column.type().equals(Type.NULL) ? null : Conversions.PLAIN.exact(cell, column.type());
+  }
+
+  private record Cursor(SheetRecords records, Workbook workbook, SheetRows rows) implements RecordCursor {
+    @Override
+    public boolean next() throws IOException {
+      while (rows.next()) {
+        if (rows.number() > records.headerRow()) { return true; }
+      }
+      return false;
+    }
+
+    @Override
+    public long line() { return rows.number(); }
+
+    @Override
+    public int size() { return rows.text.size(); }
+
+    @Override
+    public @Nullable Object[] values() {
+      if (rows.text.isOversized()) { throw RecordText.oversized(); }
+      return records.values(rows.cells());
+    }
+
+    /** A JSON object of the cells, as for any source that is not text. */
+    @Override
+    public String raw() {
+      List<@Nullable Object> cells = new ArrayList<>();
+      for (int place : records.places()) {
+        Object cell = place < rows.cells().size() && !rows.text.isOversized() ? rows.cells().get(place) : null;
+        cells.add(cell instanceof SheetRows.Flaw flaw ? flaw.shown() : cell);
+      }
+      return Json.print(Json.object(Schema.of(records.columns()).names(), cells));
+    }
+
+    @Override
+    public void close() throws IOException { workbook.close(); }
+  }
+}
