@@ -88,7 +88,7 @@
         <version>3.6.1</version>
         <configuration>
           <!-- A zone and a locale that expose any value that depends on the machine. -->
-          <argLine>-Xmx1g -XX:+UseParallelGC -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR</argLine>
+          <argLine>-Xmx1g -XX:+UseParallelGC -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR -Dorg.slf4j.simpleLogger.defaultLogLevel=off</argLine>
         </configuration>
       </plugin>
       <plugin>

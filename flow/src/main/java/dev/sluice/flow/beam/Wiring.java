@@ -13,6 +13,7 @@ import dev.sluice.flow.spill.Merge;
 import dev.sluice.flow.spill.SortedRuns;
 import dev.sluice.flow.step.StepInfo;
 import dev.sluice.model.Reject;
+import dev.sluice.model.Row;
 import dev.sluice.model.RowBatch;
 import dev.sluice.model.bytes.RowCodec;
 import java.io.IOException;
@@ -163,6 +164,19 @@ public final class Wiring {
                 name(step, "plan"),
                 new Expand<>(all -> planner.plan(all, shared), SerializableCoder.of(Split.class))),
         true);
+  }
+
+  /** Spools rows under a topic. */
+  public void spool(StepInfo step, PCollection<RowBatch> rows, Topic topic) {
+    applySafe(
+        step,
+        rows,
+        (out, unused) ->
+            batch -> {
+              for (Row row : batch.rows()) {
+                out.spool(topic).add(row);
+              }
+            });
   }
 
   /** Reads back, in input order, the rows that were spooled under a topic. */

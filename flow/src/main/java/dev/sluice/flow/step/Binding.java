@@ -2,6 +2,7 @@ package dev.sluice.flow.step;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.sluice.flow.RunContext;
 import dev.sluice.flow.beam.Wiring;
@@ -17,7 +18,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -38,6 +41,8 @@ public final class Binding implements AutoCloseable {
   private List<Integer> sourceInputs = List.of();
   private final List<SideSource> sideSources = new ArrayList<>();
   private OptionalLong inputBytes = OptionalLong.empty();
+  private final List<Keep> kept = new ArrayList<>();
+  private Optional<Predicate<StepInfo>> inspected = Optional.empty();
   private Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
 
   public Binding(JobSettings job, RunSettings run, Host host, Mistakes mistakes) {
@@ -61,6 +66,28 @@ public final class Binding implements AutoCloseable {
 
   public Mistakes mistakes() {
     return mistakes;
+  }
+
+  /** From now on no step has any effect, and the rows that reach the chosen ones are kept. */
+  public void inspect(Predicate<StepInfo> chosen) {
+    inspected = Optional.of(chosen);
+  }
+
+  /** The chosen steps, once they are bound. */
+  public List<Keep> kept() {
+    return kept;
+  }
+
+  BoundStep bind(Chain.Link link, Upstream input) {
+    if (inspected.isEmpty()) {
+      return link.step().bind(input, link.info(), this);
+    }
+    BoundStep step = link.step().standIn().bind(input, link.info(), this);
+    if (!inspected.get().test(link.info())) {
+      return step;
+    }
+    kept.add(new Keep(link.info(), input.schema(), step));
+    return Iterables.getLast(kept);
   }
 
   /** Gives the index by which rows name the input. */

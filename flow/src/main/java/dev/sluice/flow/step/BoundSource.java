@@ -9,12 +9,12 @@ import java.util.OptionalLong;
 /** A source whose columns are known. */
 public interface BoundSource {
   /** No input at all: the job is checked as far as it can be, and does nothing. */
-  BoundSource ABSENT = of(Schema.UNKNOWN, 0, List.of());
+  BoundSource ABSENT = of(Schema.UNKNOWN, OptionalLong.of(0), List.of());
 
   /** A source whose parts are known from the start. */
-  static BoundSource of(Schema schema, long bytes, List<Split> splits) {
+  static BoundSource of(Schema schema, OptionalLong bytes, List<Split> splits) {
     record Known(Schema schema, OptionalLong bytes, List<Split> splits) implements BoundSource {}
-    return new Known(schema, OptionalLong.of(bytes), splits);
+    return new Known(schema, bytes, splits);
   }
 
   Schema schema();

@@ -32,6 +32,20 @@ public interface BoundStep {
     return input.then(info, this);
   }
 
+  /** A step that does nothing to its rows. */
+  record Passing(StepInfo info, Schema output) implements BoundStep {
+    @Override
+    public PCollection<RowBatch> expand(PCollection<RowBatch> input, Wiring wiring) {
+      wiring.countPassing(info, input);
+      return input;
+    }
+
+    @Override
+    public Row salvage(Row row, RunContext context) {
+      return row;
+    }
+  }
+
   /** A step that a mistake kept from being bound. It is never expanded. */
   record Broken(Schema output) implements BoundStep {
     @Override

@@ -46,7 +46,7 @@ public final class ChainBinder {
     BoundStep step =
         binding
             .mistakes()
-            .attempt(link.info().location(), () -> link.step().bind(input, link.info(), binding))
+            .attempt(link.info().location(), () -> binding.bind(link, input))
             .orElse(new BoundStep.Broken(Schema.UNKNOWN));
     bound.add(step);
     end = step.after(input, link.info());

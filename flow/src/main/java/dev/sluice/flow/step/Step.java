@@ -7,6 +7,14 @@ import java.util.Set;
 /** A step as its job describes it, parsed but not yet checked against any columns. */
 @FunctionalInterface
 public interface Step {
+  /** Counts the rows, and passes them on as they are. */
+  Step PASS = (input, info, binding) -> new BoundStep.Passing(info, input.schema());
+
+  /** What takes this step's place where nothing may be written or requested. */
+  default Step standIn() {
+    return this;
+  }
+
   /** Resolves names and checks types. Throws a {@link Mistake}, or notes several in the binding. */
   BoundStep bind(Upstream input, StepInfo info, Binding binding);
 

@@ -7,14 +7,20 @@ import dev.sluice.flow.step.Source;
 import dev.sluice.model.Digests;
 import dev.sluice.model.JobFailure;
 import dev.sluice.model.Mistake;
+import dev.sluice.model.Schema;
+import dev.sluice.model.Type;
 import dev.sluice.model.job.Options;
 import dev.sluice.model.job.Setting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A {@code read} of a file or of the files that a pattern matches, in name order. */
 public record FileSource(
@@ -23,18 +29,26 @@ public record FileSource(
     FileColumns columns,
     FileNotation.Told notation,
     boolean allowEmpty,
-    Optional<String> archive)
+    Optional<String> archive,
+    boolean infer)
     implements Source {
+  /**
+   * The formats that have nothing but text, so that a number in them is not text by anyone's
+   * choice.
+   */
+  private static final Set<String> UNTYPED = Set.of("csv", "tsv", "xml", "fixed");
 
   public static FileSource parse(Options options) {
     Setting path = options.require("file");
+    FileFormat format = Formats.of(options, path);
     return new FileSource(
         path.text(),
-        Formats.of(options, path).reader().apply(options),
+        format.reader().apply(options),
         FileColumns.parse(options),
         FileNotation.Told.parse(options),
         options.flag("allow_empty"),
-        options.read("archive", Setting::text));
+        options.read("archive", Setting::text),
+        options.flag("infer") && UNTYPED.contains(format.name()));
   }
 
   @Override
@@ -59,6 +73,7 @@ public record FileSource(
         columns.unite(
             inputs.stream().map(FileInput::name).toList(),
             inputs.stream().map(input -> input.content().columns()).toList());
+    Schema schema = infer ? inferred(inputs, layout, binding) : layout.schema();
     List<BoundFiles.Member> members = new ArrayList<>();
     for (FileInput input : inputs) {
       members.add(
@@ -68,9 +83,37 @@ public record FileSource(
                   binding.add(input),
                   input.content().columns(),
                   layout.places().get(members.size()),
-                  layout.schema())));
+                  schema)));
     }
-    return new BoundFiles(layout.schema(), members, binding);
+    return new BoundFiles(schema, members, binding);
+  }
+
+  private Schema inferred(List<FileInput> inputs, FileColumns.Layout layout, Binding binding) {
+    Schema declared = layout.schema();
+    Set<Integer> open =
+        IntStream.range(0, declared.size()).boxed().collect(Collectors.toCollection(HashSet::new));
+    columns.types().keySet().forEach(name -> open.remove(declared.indexOf(name)));
+    try {
+      List<Type> types = TypeInference.of(inputs, layout.places(), declared, open, binding.run());
+      return Schema.of(
+          IntStream.range(0, types.size())
+              .mapToObj(i -> declared.column(i).typed(types.get(i)))
+              .toList());
+    } catch (IOException e) {
+      throw new Mistake("cannot read " + pattern + ": " + JobFailure.explain(e));
+    }
+  }
+
+  /** The same read of another file, such as a test's fixture. */
+  public FileSource instead(FileSource other, boolean sameFormat) {
+    return new FileSource(
+        other.pattern,
+        sameFormat ? reader : other.reader,
+        columns,
+        notation,
+        false,
+        Optional.empty(),
+        infer);
   }
 
   @Override

@@ -30,6 +30,11 @@ public record FileWrite(String name, String template, FormatWriter writer) imple
   }
 
   @Override
+  public Step standIn() {
+    return Step.PASS;
+  }
+
+  @Override
   public BoundStep bind(Upstream input, StepInfo info, Binding binding) {
     // Not by name, which often holds the day: a cursor has to carry over from one export to the
     // next.

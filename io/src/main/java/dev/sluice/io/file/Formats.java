@@ -1,19 +1,20 @@
 package dev.sluice.io.file;
 
-import dev.sluice.io.sheet.Workbooks;
-import java.util.Set;
 import dev.sluice.io.csv.Csv;
 import dev.sluice.io.json.JsonLines;
+import dev.sluice.io.sheet.Workbooks;
 import dev.sluice.model.Names;
 import dev.sluice.model.job.Options;
 import dev.sluice.model.job.Setting;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 
 /** The file formats, by name and extension. */
 public final class Formats {
-  private static final List<FileFormat> ALL = List.of(Csv.CSV, Csv.TSV, JsonLines.FORMAT, Workbooks.XLSX, Workbooks.ODS);
+  private static final List<FileFormat> ALL =
+      List.of(Csv.CSV, Csv.TSV, JsonLines.FORMAT, Workbooks.XLSX, Workbooks.ODS);
   private static final Set<String> PACKED = Set.of("xlsx", "ods", "parquet");
 
   private Formats() {}
@@ -22,7 +23,8 @@ public final class Formats {
   static FileFormat of(Options options, Setting path) {
     FileFormat format = find(options, path);
     if (PACKED.contains(format.name()) && SourceFile.isCompressed(path.text())) {
-      throw path.mistake("only text formats can be .gz, and " + format.name() + " is packed already");
+      throw path.mistake(
+          "only text formats can be .gz, and " + format.name() + " is packed already");
     }
     return format;
   }

@@ -75,6 +75,12 @@ public interface Dialect extends Serializable {
   default void advanceSequences(Session session, TableName table, List<StoredColumn> columns)
       throws SQLException {}
 
+  /** Puts a table in the place of another, which is dropped, so that no one sees neither. */
+  default void exchange(Session session, TableName old, TableName draft) throws SQLException {
+    session.execute("DROP TABLE " + quote(old));
+    session.execute("ALTER TABLE " + quote(draft) + " RENAME TO " + quote(old.name()));
+  }
+
   /** How many connections can usefully write one table at once. */
   default int mostWriters() {
     return 1;

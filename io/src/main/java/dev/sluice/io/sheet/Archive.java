@@ -1,5 +1,7 @@
 package dev.sluice.io.sheet;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.sluice.io.xml.XmlReader;
 import java.io.Closeable;
 import java.io.IOException;
@@ -8,11 +10,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.zip.CheckedInputStream;
 
 /** The zip file that holds a workbook's XML parts. */
 final class Archive implements Closeable {
@@ -24,7 +25,9 @@ final class Archive implements Closeable {
 
   private final ZipFile zip;
 
-  private Archive(ZipFile zip) { this.zip = zip; }
+  private Archive(ZipFile zip) {
+    this.zip = zip;
+  }
 
   static Archive open(Path file) throws IOException {
     String start;
@@ -32,9 +35,10 @@ final class Archive implements Closeable {
       start = new String(in.readNBytes(4), ISO_8859_1);
     }
     if (!start.startsWith("PK")) {
-      throw new IOException(start.equals("\320\317\021\340")
-          ? "it is an old Excel workbook or has a password; save it as xlsx with none"
-          : "it is not a workbook; if it has another format, set format in the read");
+      throw new IOException(
+          start.equals("\320\317\021\340")
+              ? "it is an old Excel workbook or has a password; save it as xlsx with none"
+              : "it is not a workbook; if it has another format, set format in the read");
     }
     try {
       return new Archive(new ZipFile(file.toFile(), ISO_8859_1));
@@ -43,25 +47,40 @@ final class Archive implements Closeable {
     }
   }
 
-  static IOException damaged(String detail) { return new IOException("the workbook is damaged: " + detail); }
+  static IOException damaged(String detail) {
+    return new IOException("the workbook is damaged: " + detail);
+  }
 
-  boolean has(String name) { return find(name).isPresent(); }
+  boolean has(String name) {
+    return find(name).isPresent();
+  }
 
   /** The part stays open no longer than the archive. */
   XmlReader read(String name) throws IOException {
     ZipEntry entry = find(name).orElseThrow(() -> damaged("it lacks " + name));
-    if (entry.getSize() > Math.min(MAX_PART_BYTES, Math.max(HARMLESS_BYTES, MAX_RATIO * entry.getCompressedSize()))) {
-      throw new IOException("it unpacks to " + (entry.getSize() >> 20) + " MB, past the limit of 8 GB or " + MAX_RATIO + " times its size");
+    if (entry.getSize()
+        > Math.min(
+            MAX_PART_BYTES, Math.max(HARMLESS_BYTES, MAX_RATIO * entry.getCompressedSize()))) {
+      throw new IOException(
+          "it unpacks to "
+              + (entry.getSize() >> 20)
+              + " MB, past the limit of 8 GB or "
+              + MAX_RATIO
+              + " times its size");
     }
     return new XmlReader(new Verified(zip.getInputStream(entry), entry));
   }
 
   private Optional<? extends ZipEntry> find(String name) {
-    return zip.stream().filter(entry -> entry.getName().replace('\\', '/').equalsIgnoreCase(name)).findFirst();
+    return zip.stream()
+        .filter(entry -> entry.getName().replace('\\', '/').equalsIgnoreCase(name))
+        .findFirst();
   }
 
   @Override
-  public void close() throws IOException { zip.close(); }
+  public void close() throws IOException {
+    zip.close();
+  }
 
   /** {@link ZipFile} checks neither the size nor the checksum that an entry declares. */
   private static final class Verified extends CheckedInputStream {

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+
 /** The way between a row's values and what a cell can hold, the same in both formats. */
 final class CellValues {
   private static final int DOUBLE_DIGITS = 15;
@@ -21,16 +22,23 @@ final class CellValues {
   /** Programs spell a double with excess digits, 1.1 as 1.1000000000000001; those are dropped. */
   static Object number(String stored) {
     try {
-      if (stored.length() > Type.MAX_DIGITS) { return SheetRows.Flaw.invalid(stored, "number"); }
+      if (stored.length() > Type.MAX_DIGITS) {
+        return SheetRows.Flaw.invalid(stored, "number");
+      }
       BigDecimal number = new BigDecimal(stored.strip());
       if (number.scale() != 0 && number.precision() > DOUBLE_DIGITS) {
         double nearest = Numbers.bounded(number).doubleValue();
-        if (Double.isFinite(nearest) && Numbers.survives(number, nearest) && Numbers.toDecimal(nearest).compareTo(number) != 0) {
+        if (Double.isFinite(nearest)
+            && Numbers.survives(number, nearest)
+            && Numbers.toDecimal(nearest).compareTo(number) != 0) {
           number = Numbers.toDecimal(nearest);
         }
       }
       number = Numbers.bounded(number);
-      return number.scale() == 0 && (number.precision() < 19 || number.unscaledValue().bitLength() < Long.SIZE) ? (Object) number.longValue() : number;
+      return number.scale() == 0
+              && (number.precision() < 19 || number.unscaledValue().bitLength() < Long.SIZE)
+          ? (Object) number.longValue()
+          : number;
     } catch (NumberFormatException | BadRow e) {
       return SheetRows.Flaw.invalid(stored, "number");
     }
@@ -48,7 +56,9 @@ final class CellValues {
   /** A date or time in ISO 8601. */
   static Object moment(String stored) {
     try {
-      return stored.indexOf(':') == 2 ? DateText.time(stored) : DateText.parse(stored, Notation.PLAIN);
+      return stored.indexOf(':') == 2
+          ? DateText.time(stored)
+          : DateText.parse(stored, Notation.PLAIN);
     } catch (BadRow e) {
       return SheetRows.Flaw.invalid(stored, "date");
     }
@@ -56,25 +66,34 @@ final class CellValues {
 
   /** The value itself if a spreadsheet program would hold it exactly, or else its text. */
   static Object storable(Object value) {
-    boolean fits = switch (Type.ofValue(value).kind()) {
-      case BOOLEAN -> true;
-      case INT, DECIMAL -> fitsDouble(Numbers.toDecimal(value));
-      case DOUBLE -> Double.isFinite((Double) value);
-      case DATE -> fits((LocalDate) value);
-      case TIME -> fits((LocalTime) value);
-      case TIMESTAMP -> fits(((LocalDateTime) value).toLocalDate()) && fits(((LocalDateTime) value).toLocalTime());
-      default -> false;
-    };
+    boolean fits =
+        switch (Type.ofValue(value).kind()) {
+          case BOOLEAN -> true;
+          case INT, DECIMAL -> fitsDouble(Numbers.toDecimal(value));
+          case DOUBLE -> Double.isFinite((Double) value);
+          case DATE -> fits((LocalDate) value);
+          case TIME -> fits((LocalTime) value);
+          case TIMESTAMP ->
+              fits(((LocalDateTime) value).toLocalDate())
+                  && fits(((LocalDateTime) value).toLocalTime());
+          default -> false;
+        };
     return fits ? value : Texts.of(value);
   }
 
   private static boolean fitsDouble(BigDecimal number) {
-    if (number.precision() <= DOUBLE_DIGITS && Math.abs(number.scale()) < 100) { return true; }
+    if (number.precision() <= DOUBLE_DIGITS && Math.abs(number.scale()) < 100) {
+      return true;
+    }
     double nearest = number.doubleValue();
     return Double.isFinite(nearest) && Numbers.toDecimal(nearest).compareTo(number) == 0;
   }
 
-  private static boolean fits(LocalDate date) { return !date.isBefore(FIRST_DATE) && date.getYear() <= 9999; }
+  private static boolean fits(LocalDate date) {
+    return !date.isBefore(FIRST_DATE) && date.getYear() <= 9999;
+  }
 
-  private static boolean fits(LocalTime time) { return time.getNano() % 1_000_000 == 0; }
+  private static boolean fits(LocalTime time) {
+    return time.getNano() % 1_000_000 == 0;
+  }
 }

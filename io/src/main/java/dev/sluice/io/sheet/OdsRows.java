@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+
 /** The rows of an ods sheet, with repeated rows and cells spelled out. */
 final class OdsRows extends SheetRows {
   /** A few bytes can ask for billions of cells. */
@@ -18,7 +19,9 @@ final class OdsRows extends SheetRows {
   private long nextNumber = 1;
   private long repeatedCells;
 
-  OdsRows(XmlReader xml) { this.xml = xml; }
+  OdsRows(XmlReader xml) {
+    this.xml = xml;
+  }
 
   @Override
   boolean advance() throws IOException {
@@ -56,7 +59,8 @@ final class OdsRows extends SheetRows {
     }
     repeatedCells += isBlank() ? 0 : (copies - 1) * cells().size();
     if (repeatedCells > MAX_REPEATED_CELLS) {
-      throw new IOException("it unpacks past the limit of " + Texts.count(MAX_REPEATED_CELLS, "repeated cell"));
+      throw new IOException(
+          "it unpacks past the limit of " + Texts.count(MAX_REPEATED_CELLS, "repeated cell"));
     }
   }
 
@@ -83,10 +87,18 @@ final class OdsRows extends SheetRows {
       }
     }
     String shown = text.take();
-    if (type.equals("error")) { return Flaw.error(shown); }
-    if (stored != null) { return text.admits(stored.length()) ? value(type, stored) : null; }
-    if (!shown.isEmpty()) { return shown; }
-    return formula ? (type.isEmpty() && paragraphs == 0 ? Flaw.NOT_CALCULATED : null) : type.equals("string") ? "" : null;
+    if (type.equals("error")) {
+      return Flaw.error(shown);
+    }
+    if (stored != null) {
+      return text.admits(stored.length()) ? value(type, stored) : null;
+    }
+    if (!shown.isEmpty()) {
+      return shown;
+    }
+    return formula
+        ? (type.isEmpty() && paragraphs == 0 ? Flaw.NOT_CALCULATED : null)
+        : type.equals("string") ? "" : null;
   }
 
   private static Object value(String type, String stored) {
@@ -104,10 +116,20 @@ final class OdsRows extends SheetRows {
   }
 
   private void readParagraph(int spans) throws IOException {
-    if (spans > MAX_SPAN_DEPTH) { throw Archive.damaged("a cell's text is nested too deep"); }
+    if (spans > MAX_SPAN_DEPTH) {
+      throw Archive.damaged("a cell's text is nested too deep");
+    }
     for (int own = xml.depth(); xml.nextChild(own, text); ) {
       switch (xml.name()) {
-        case "s" -> text.accept(" ".repeat(text.isOversized() ? 0 : Math.min(wholeNumber(xml.attribute("c", "1")), RecordScanner.MAX_RECORD_BYTES + 1)));
+        case "s" ->
+            text.accept(
+                " "
+                    .repeat(
+                        text.isOversized()
+                            ? 0
+                            : Math.min(
+                                wholeNumber(xml.attribute("c", "1")),
+                                RecordScanner.MAX_RECORD_BYTES + 1)));
         case "tab" -> text.accept("\t");
         case "line-break" -> text.accept("\n");
         case "annotation", "note", "ruby-text" -> {}

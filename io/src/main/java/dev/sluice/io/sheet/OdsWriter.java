@@ -1,5 +1,7 @@
 package dev.sluice.io.sheet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.io.file.FormatWriter;
 import dev.sluice.io.xml.XmlText;
 import dev.sluice.model.Row;
@@ -16,17 +18,18 @@ import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import org.apache.commons.io.output.CloseShieldOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes ods. The workers make each row's XML, and the driver packs it. */
 record OdsWriter(String name, boolean header) implements SheetWriter {
   private static final int MAX_NAME = 255;
   private static final String MEDIA_TYPE = "application/vnd.oasis.opendocument.spreadsheet";
-  private static final Pattern COLLAPSIBLE = Pattern.compile("^ +| {2,}| $|(?<=&#x[9A];) | (?=&#x[9A];)");
+  private static final Pattern COLLAPSIBLE =
+      Pattern.compile("^ +| {2,}| $|(?<=&#x[9A];) | (?=&#x[9A];)");
 
-  private static final String MANIFEST = """
+  private static final String MANIFEST =
+      """
       <?xml version="1.0" encoding="UTF-8"?>
       <manifest:manifest manifest:version="1.2" xmlns:manifest="urn:oasis:names:tc:opendocument:xmlns:manifest:1.0">
       <manifest:file-entry manifest:full-path="/" manifest:version="1.2" manifest:media-type="application/vnd.oasis.opendocument.spreadsheet"/>
@@ -34,17 +37,22 @@ record OdsWriter(String name, boolean header) implements SheetWriter {
       </manifest:manifest>
       """;
 
-  private static final String DATE_PARTS = """
+  private static final String DATE_PARTS =
+      """
       <number:year number:style="long"/><number:text>-</number:text>\
       <number:month number:style="long"/><number:text>-</number:text>\
-      <number:day number:style="long"/>""";
+      <number:day number:style="long"/>\
+      """;
 
-  private static final String TIME_PARTS = """
+  private static final String TIME_PARTS =
+      """
       <number:hours number:style="long"/><number:text>:</number:text>\
       <number:minutes number:style="long"/><number:text>:</number:text>\
-      <number:seconds number:style="long"/>""";
+      <number:seconds number:style="long"/>\
+      """;
 
-  private static final String OPENING = """
+  private static final String OPENING =
+      """
       <?xml version="1.0" encoding="UTF-8"?>
       <office:document-content office:version="1.2"
        xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0"
@@ -64,10 +72,13 @@ record OdsWriter(String name, boolean header) implements SheetWriter {
       <style:style style:name="wide" style:family="table-column"><style:table-column-properties style:column-width="4cm"/></style:style>
       </office:automatic-styles>
       <office:body><office:spreadsheet>
-      """.formatted(DATE_PARTS, TIME_PARTS);
+      """
+          .formatted(DATE_PARTS, TIME_PARTS);
 
   static FormatWriter parse(Options options) {
-    return new OdsWriter(SheetWriter.parseName(options, MAX_NAME), options.read("header", Setting::flag).orElse(true));
+    return new OdsWriter(
+        SheetWriter.parseName(options, MAX_NAME),
+        options.read("header", Setting::flag).orElse(true));
   }
 
   @Override
@@ -84,33 +95,67 @@ record OdsWriter(String name, boolean header) implements SheetWriter {
       return;
     }
     String shown = XmlText.escape(Texts.of(value));
-    String attributes = switch (Type.ofValue(value).kind()) {
-      // A paragraph has no way to spell a carriage return.
-      case TEXT -> "office:value-type=\"string\"" + (shown.contains("&#xD;") ? " office:string-value=\"" + shown + "\"" : "");
-      case BOOLEAN -> typed("boolean", "boolean", shown);
-      case DATE -> typed("date", "date", shown);
-      case TIMESTAMP -> typed("timestamp", "date", shown);
-      case TIME -> typed("time", "time", "PT" + shown.substring(0, 2) + "H" + shown.substring(3, 5) + "M" + shown.substring(6) + "S");
-      default -> "office:value-type=\"float\" office:value=\"" + shown + "\"";
-    };
-    chunk.writeUtf8("<table:table-cell " + attributes + "><text:p>" + paragraphs(shown) + "</text:p></table:table-cell>");
+    String attributes =
+        switch (Type.ofValue(value).kind()) {
+          // A paragraph has no way to spell a carriage return.
+          case TEXT ->
+              "office:value-type=\"string\""
+                  + (shown.contains("&#xD;") ? " office:string-value=\"" + shown + "\"" : "");
+          case BOOLEAN -> typed("boolean", "boolean", shown);
+          case DATE -> typed("date", "date", shown);
+          case TIMESTAMP -> typed("timestamp", "date", shown);
+          case TIME ->
+              typed(
+                  "time",
+                  "time",
+                  "PT"
+                      + shown.substring(0, 2)
+                      + "H"
+                      + shown.substring(3, 5)
+                      + "M"
+                      + shown.substring(6)
+                      + "S");
+          default -> "office:value-type=\"float\" office:value=\"" + shown + "\"";
+        };
+    chunk.writeUtf8(
+        "<table:table-cell "
+            + attributes
+            + "><text:p>"
+            + paragraphs(shown)
+            + "</text:p></table:table-cell>");
   }
 
   private static String typed(String style, String type, String value) {
-    return "table:style-name=\"" + style + "\" office:value-type=\"" + type + "\" office:" + type + "-value=\"" + value + "\"";
+    return "table:style-name=\""
+        + style
+        + "\" office:value-type=\""
+        + type
+        + "\" office:"
+        + type
+        + "-value=\""
+        + value
+        + "\"";
   }
 
   /** Spells out the white space that a reader would otherwise collapse. */
   private static String paragraphs(String escaped) {
-    if (!escaped.startsWith(" ") && !escaped.endsWith(" ") && !escaped.contains("  ") && !escaped.contains("&#x")) { return escaped; }
-    return COLLAPSIBLE.matcher(escaped.replace("&#xD;&#xA;", "&#xA;").replace("&#xD;", "&#xA;"))
+    if (!escaped.startsWith(" ")
+        && !escaped.endsWith(" ")
+        && !escaped.contains("  ")
+        && !escaped.contains("&#x")) {
+      return escaped;
+    }
+    return COLLAPSIBLE
+        .matcher(escaped.replace("&#xD;&#xA;", "&#xA;").replace("&#xD;", "&#xA;"))
         .replaceAll(spaces -> "<text:s text:c=\"" + spaces.group().length() + "\"/>")
-        .replace("&#x9;", "<text:tab/>").replace("&#xA;", "</text:p><text:p>");
+        .replace("&#x9;", "<text:tab/>")
+        .replace("&#xA;", "</text:p><text:p>");
   }
 
   @Override
   public void assemble(List<Content> contents, OutputStream out) throws IOException {
-    List<SheetWriter> writers = contents.stream().map(content -> SheetWriter.fitting(content, this)).toList();
+    List<SheetWriter> writers =
+        contents.stream().map(content -> SheetWriter.fitting(content, this)).toList();
     try (ZipOutputStream zip = new ZipOutputStream(CloseShieldOutputStream.wrap(out))) {
       zip.setLevel(3);
       zip.putNextEntry(mediaTypeEntry());
@@ -121,8 +166,14 @@ record OdsWriter(String name, boolean header) implements SheetWriter {
       zip.write(OPENING.getBytes(UTF_8));
       for (int i = 0; i < contents.size(); i++) {
         Schema schema = contents.get(i).schema();
-        zip.write(("<table:table table:name=\"" + XmlText.escape(writers.get(i).name())
-            + "\"><table:table-column table:style-name=\"wide\" table:number-columns-repeated=\"" + schema.size() + "\"/>").getBytes(UTF_8));
+        zip.write(
+            ("<table:table table:name=\""
+                    + XmlText.escape(writers.get(i).name())
+                    + "\"><table:table-column table:style-name=\"wide\""
+                    + " table:number-columns-repeated=\""
+                    + schema.size()
+                    + "\"/>")
+                .getBytes(UTF_8));
         zip.write(writers.get(i).headerChunk(schema));
         contents.get(i).copyTo(zip);
         zip.write("</table:table>\n".getBytes(UTF_8));

@@ -8,9 +8,14 @@ import java.time.LocalTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.regex.Pattern;
+
 /** What an xlsx number format makes of a number: Excel keeps dates and times as counts of days. */
 enum SerialFormat {
-  NUMBER, DATE, TIME, TIMESTAMP, DURATION;
+  NUMBER,
+  DATE,
+  TIME,
+  TIMESTAMP,
+  DURATION;
 
   private static final long DAY_MILLIS = 86_400_000;
   private static final LocalDate EPOCH = LocalDate.of(1899, 12, 30);
@@ -19,12 +24,14 @@ enum SerialFormat {
   /** Excel counts 29 February 1900, which never was. */
   private static final int PHANTOM_DAY = 60;
 
-  private static final Pattern LITERALS = Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+\\])[^\\]]*\\]|general|am/pm|a/p");
+  private static final Pattern LITERALS =
+      Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+\\])[^\\]]*\\]|general|am/pm|a/p");
 
   /** Those from 27 on are East Asian and Thai. */
   static SerialFormat builtIn(int id) {
     return switch (id) {
-      case 14, 15, 16, 17, 27, 28, 29, 30, 31, 36, 50, 51, 52, 53, 54, 57, 58, 71, 72, 73, 74, 81 -> DATE;
+      case 14, 15, 16, 17, 27, 28, 29, 30, 31, 36, 50, 51, 52, 53, 54, 57, 58, 71, 72, 73, 74, 81 ->
+          DATE;
       case 18, 19, 20, 21, 32, 33, 34, 35, 45, 47, 55, 56, 75, 76, 78, 80 -> TIME;
       case 22, 77 -> TIMESTAMP;
       case 46, 79 -> DURATION;
@@ -34,27 +41,44 @@ enum SerialFormat {
 
   static SerialFormat ofCode(String code) {
     String letters = LITERALS.matcher(code.toLowerCase(Locale.ROOT)).replaceAll("");
-    if (letters.contains("[")) { return DURATION; }
+    if (letters.contains("[")) {
+      return DURATION;
+    }
     // Digits belong to a time only as fractions of a second.
-    if (CharMatcher.anyOf("0#?").matchesAnyOf(letters.replaceAll("[.,]0+", ""))) { return NUMBER; }
+    if (CharMatcher.anyOf("0#?").matchesAnyOf(letters.replaceAll("[.,]0+", ""))) {
+      return NUMBER;
+    }
     boolean hasDate = CharMatcher.anyOf("yd").matchesAnyOf(letters);
-    if (CharMatcher.anyOf("hs").matchesAnyOf(letters)) { return hasDate ? TIMESTAMP : TIME; }
+    if (CharMatcher.anyOf("hs").matchesAnyOf(letters)) {
+      return hasDate ? TIMESTAMP : TIME;
+    }
     return hasDate || letters.contains("m") ? DATE : NUMBER;
   }
 
   /** The value of a cell, to the millisecond. A part that the format hides is kept. */
   Object read(String stored, boolean from1904) {
     Object number = CellValues.number(stored);
-    if (this == NUMBER || number instanceof SheetRows.Flaw) { return number; }
+    if (this == NUMBER || number instanceof SheetRows.Flaw) {
+      return number;
+    }
     double serial = ((Number) number).doubleValue();
-    if (Math.abs(serial) > 2_958_466) { return number; }
+    if (Math.abs(serial) > 2_958_466) {
+      return number;
+    }
     long millis = Math.round(serial * DAY_MILLIS);
     long days = Math.floorDiv(millis, DAY_MILLIS);
-    if (this == DURATION || (this == TIME && days < 0) || (days == 0 && (this == TIME || !from1904))) {
+    if (this == DURATION
+        || (this == TIME && days < 0)
+        || (days == 0 && (this == TIME || !from1904))) {
       return CellValues.duration(Duration.ofMillis(millis));
     }
-    if (!from1904 && days == PHANTOM_DAY) { return SheetRows.Flaw.invalid("1900-02-29", "date"); }
-    LocalDate date = from1904 ? EPOCH_1904.plusDays(days) : EPOCH.plusDays(days > 0 && days < PHANTOM_DAY ? days + 1 : days);
+    if (!from1904 && days == PHANTOM_DAY) {
+      return SheetRows.Flaw.invalid("1900-02-29", "date");
+    }
+    LocalDate date =
+        from1904
+            ? EPOCH_1904.plusDays(days)
+            : EPOCH.plusDays(days > 0 && days < PHANTOM_DAY ? days + 1 : days);
     LocalTime time = LocalTime.ofNanoOfDay(Math.floorMod(millis, DAY_MILLIS) * 1_000_000);
     return this == DATE && time.equals(LocalTime.MIDNIGHT) ? date : date.atTime(time);
   }
@@ -64,5 +88,7 @@ enum SerialFormat {
     return (double) ChronoUnit.MILLIS.between(EPOCH.atStartOfDay(), moment) / DAY_MILLIS;
   }
 
-  static double serial(LocalTime time) { return serial(EPOCH.atTime(time)); }
+  static double serial(LocalTime time) {
+    return serial(EPOCH.atTime(time));
+  }
 }

@@ -1,5 +1,8 @@
 package dev.sluice.io.sheet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.io.xml.RecordText;
 import dev.sluice.io.xml.XmlReader;
 import dev.sluice.model.bytes.ByteSink;
@@ -17,8 +20,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+
 /** The texts that an xlsx file's cells refer to, read as far as needed and kept off the heap. */
 final class SharedStrings implements Closeable {
   private static final int PAGE_BYTES = 8 << 20;
@@ -43,7 +45,9 @@ final class SharedStrings implements Closeable {
 
   /** Adds the string at an index to a record's text. */
   void copy(int index, RecordText to) throws IOException {
-    while (count <= index) { readOne(); }
+    while (count <= index) {
+      readOne();
+    }
     int start = starts[index];
     int length = starts[index + 1] - start;
     if (oversized.get(index)) {
@@ -71,7 +75,9 @@ final class SharedStrings implements Closeable {
 
   /** Checks the part against its checksum, which takes all of it. */
   void verify() throws IOException {
-    if (xml != null) { xml.drain(); }
+    if (xml != null) {
+      xml.drain();
+    }
   }
 
   private void readOne() throws IOException {
@@ -79,22 +85,34 @@ final class SharedStrings implements Closeable {
       xml = archive.read(part);
       xml.nextChild(0);
     }
-    if (!xml.nextChild(1)) { throw Archive.damaged("a cell refers to a text that is not there"); }
-    if (count == MAX_STRINGS || pageStart > 1 << 30) {
-      throw new IOException("its shared texts are past the limit of 1 GB or " + Texts.count(MAX_STRINGS, "text"));
+    if (!xml.nextChild(1)) {
+      throw Archive.damaged("a cell refers to a text that is not there");
     }
-    if (page.size() >= PAGE_BYTES) { spillPage(); }
+    if (count == MAX_STRINGS || pageStart > 1 << 30) {
+      throw new IOException(
+          "its shared texts are past the limit of 1 GB or " + Texts.count(MAX_STRINGS, "text"));
+    }
+    if (page.size() >= PAGE_BYTES) {
+      spillPage();
+    }
     text.startRecord();
     readRuns(xml, text);
     oversized.set(count, text.isOversized());
     page.writeUtf8(text.isOversized() ? "" : text.take());
-    if (++count == starts.length) { starts = Arrays.copyOf(starts, count + count / 2); }
+    if (++count == starts.length) {
+      starts = Arrays.copyOf(starts, count + count / 2);
+    }
     starts[count] = pageStart + page.size();
   }
 
   private void spillPage() throws IOException {
     if (spill == null) {
-      spill = FileChannel.open(Files.createTempFile("sluice", ".strings"), StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+      spill =
+          FileChannel.open(
+              Files.createTempFile("sluice", ".strings"),
+              StandardOpenOption.READ,
+              StandardOpenOption.WRITE,
+              StandardOpenOption.DELETE_ON_CLOSE);
     }
     Channels.newOutputStream(spill).write(page.array(), 0, page.size());
     fullPages.put(pageStart, spill.map(FileChannel.MapMode.READ_ONLY, pageStart, page.size()));
@@ -104,6 +122,8 @@ final class SharedStrings implements Closeable {
 
   @Override
   public void close() throws IOException {
-    if (spill != null) { spill.close(); }
+    if (spill != null) {
+      spill.close();
+    }
   }
 }

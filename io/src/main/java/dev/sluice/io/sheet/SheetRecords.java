@@ -19,20 +19,32 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The rows of a sheet below its header.
  *
  * @param places the sheet's column, from 0, for each of ours
  * @param width how many of the sheet's columns a row may fill
  */
-record SheetRecords(SourceFile file, int sheet, long headerRow, List<Column> columns, List<Integer> places, int width, Set<String> nulls, Map<String, String> detected) implements OpenFile, Part {
+record SheetRecords(
+    SourceFile file,
+    int sheet,
+    long headerRow,
+    List<Column> columns,
+    List<Integer> places,
+    int width,
+    Set<String> nulls,
+    Map<String, String> detected)
+    implements OpenFile, Part {
 
   static boolean isNull(Object cell, Set<String> nulls) {
     return !nulls.isEmpty() && nulls.contains(SheetRows.shown(cell));
   }
 
   @Override
-  public Part whole() { return this; }
+  public Part whole() {
+    return this;
+  }
 
   @Override
   public RecordCursor open() throws IOException {
@@ -47,7 +59,9 @@ record SheetRecords(SourceFile file, int sheet, long headerRow, List<Column> col
 
   private @Nullable Object[] values(List<@Nullable Object> cells) {
     if (cells.stream().skip(width).anyMatch(cell -> !SheetRows.shown(cell).isEmpty())) {
-      throw new BadRow(Cause.Code.MALFORMED, "has " + Texts.count(cells.size(), "cell") + " for " + Texts.count(width, "column"));
+      throw new BadRow(
+          Cause.Code.MALFORMED,
+          "has " + Texts.count(cells.size(), "cell") + " for " + Texts.count(width, "column"));
     }
     @Nullable Object[] values = new Object[columns.size()];
     for (int i = 0; i < values.length && places.get(i) < cells.size(); i++) {
@@ -61,27 +75,38 @@ record SheetRecords(SourceFile file, int sheet, long headerRow, List<Column> col
     if (cell instanceof SheetRows.Flaw flaw) {
       throw new BadRow(Cause.Code.CONVERSION, flaw.complaint()).inColumn(column.name());
     }
-    return cell.equals("") && !column.type().equals(Type.TEXT) && !column.type().equals(Type.NULL) ? null : Conversions.PLAIN.exact(cell, column.type());
+    return cell.equals("") && !column.type().equals(Type.TEXT) && !column.type().equals(Type.NULL)
+        ? null
+        : Conversions.PLAIN.exact(cell, column.type());
   }
 
-  private record Cursor(SheetRecords records, Workbook workbook, SheetRows rows) implements RecordCursor {
+  private record Cursor(SheetRecords records, Workbook workbook, SheetRows rows)
+      implements RecordCursor {
     @Override
     public boolean next() throws IOException {
       while (rows.next()) {
-        if (rows.number() > records.headerRow()) { return true; }
+        if (rows.number() > records.headerRow()) {
+          return true;
+        }
       }
       return false;
     }
 
     @Override
-    public long line() { return rows.number(); }
+    public long line() {
+      return rows.number();
+    }
 
     @Override
-    public int size() { return rows.text.size(); }
+    public int size() {
+      return rows.text.size();
+    }
 
     @Override
     public @Nullable Object[] values() {
-      if (rows.text.isOversized()) { throw RecordText.oversized(); }
+      if (rows.text.isOversized()) {
+        throw RecordText.oversized();
+      }
       return records.values(rows.cells());
     }
 
@@ -90,13 +115,18 @@ record SheetRecords(SourceFile file, int sheet, long headerRow, List<Column> col
     public String raw() {
       List<@Nullable Object> cells = new ArrayList<>();
       for (int place : records.places()) {
-        Object cell = place < rows.cells().size() && !rows.text.isOversized() ? rows.cells().get(place) : null;
+        Object cell =
+            place < rows.cells().size() && !rows.text.isOversized()
+                ? rows.cells().get(place)
+                : null;
         cells.add(cell instanceof SheetRows.Flaw flaw ? flaw.shown() : cell);
       }
       return Json.print(Json.object(Schema.of(records.columns()).names(), cells));
     }
 
     @Override
-    public void close() throws IOException { workbook.close(); }
+    public void close() throws IOException {
+      workbook.close();
+    }
   }
 }

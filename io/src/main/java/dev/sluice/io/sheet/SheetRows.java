@@ -7,14 +7,21 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** Steps through the rows of a sheet that hold anything. */
 abstract class SheetRows {
   /** A cell that has no value to give. */
   record Flaw(String shown, String complaint) {
-    static final Flaw NOT_CALCULATED = new Flaw("", "has a formula with no stored value; open the workbook in a spreadsheet program and save it");
+    static final Flaw NOT_CALCULATED =
+        new Flaw(
+            "",
+            "has a formula with no stored value; open the workbook in a spreadsheet program and"
+                + " save it");
 
     static Flaw error(String shown) {
-      return new Flaw(shown, "holds the error " + shown + "; to read it as null, list it under nulls in the read");
+      return new Flaw(
+          shown,
+          "holds the error " + shown + "; to read it as null, list it under nulls in the read");
     }
 
     static Flaw invalid(String shown, String kind) {
@@ -33,7 +40,8 @@ abstract class SheetRows {
     while (advance()) {
       if (!isBlank()) {
         if (number > Workbook.MAX_ROWS) {
-          throw new IOException("the sheet is past the limit of " + Texts.count(Workbook.MAX_ROWS, "row"));
+          throw new IOException(
+              "the sheet is past the limit of " + Texts.count(Workbook.MAX_ROWS, "row"));
         }
         return true;
       }
@@ -42,12 +50,18 @@ abstract class SheetRows {
   }
 
   /** The row's number, from 1. */
-  final long number() { return number; }
+  final long number() {
+    return number;
+  }
 
   /** A value, a {@link Flaw} or null for each column from A to the last that is filled. */
-  final List<@Nullable Object> cells() { return cells; }
+  final List<@Nullable Object> cells() {
+    return cells;
+  }
 
-  final List<String> shown() { return cells.stream().map(SheetRows::shown).toList(); }
+  final List<String> shown() {
+    return cells.stream().map(SheetRows::shown).toList();
+  }
 
   static String shown(@Nullable Object cell) {
     return cell == null ? "" : cell instanceof Flaw flaw ? flaw.shown() : Texts.of(cell);
@@ -60,19 +74,26 @@ abstract class SheetRows {
   }
 
   /** Moves on to a row with the same cells. */
-  final void repeatRow() { number++; }
+  final void repeatRow() {
+    number++;
+  }
 
   final void put(long column, Object value) throws IOException {
     if (column >= Workbook.MAX_COLUMNS) {
-      throw new IOException("the sheet is past the limit of " + Texts.count(Workbook.MAX_COLUMNS, "column"));
+      throw new IOException(
+          "the sheet is past the limit of " + Texts.count(Workbook.MAX_COLUMNS, "column"));
     }
-    while (cells.size() <= column) { cells.add(null); }
+    while (cells.size() <= column) {
+      cells.add(null);
+    }
     cells.set((int) column, value);
   }
 
   final boolean isBlank() {
     for (Object cell : cells) {
-      if (cell != null && !(cell instanceof String string && string.isBlank())) { return false; }
+      if (cell != null && !(cell instanceof String string && string.isBlank())) {
+        return false;
+      }
     }
     return !text.isOversized();
   }
@@ -81,7 +102,9 @@ abstract class SheetRows {
   static int wholeNumber(String digits) throws IOException {
     try {
       int parsed = Integer.parseInt(digits.strip());
-      if (parsed >= 0) { return parsed; }
+      if (parsed >= 0) {
+        return parsed;
+      }
     } catch (NumberFormatException e) {
       // Reported below, like a negative one.
     }

@@ -12,6 +12,7 @@ import dev.sluice.model.job.Options;
 import dev.sluice.model.value.Texts;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+
 /** What the writers of both formats share: a sheet's name, its header and its limits. */
 interface SheetWriter extends FormatWriter {
   String name();
@@ -22,25 +23,40 @@ interface SheetWriter extends FormatWriter {
   void encodeCell(@Nullable Object value, ByteSink chunk);
 
   static String parseName(Options options, int longest) {
-    return options.read("sheet", setting -> {
-      String name = setting.text();
-      if (name.length() > longest) {
-        throw setting.mistake("the sheet name '" + name + "' is past the limit of " + Texts.count(longest, "character"));
-      }
-      if (!name.matches("(?!')[^\\[\\]:*?/\\\\\\p{Cntrl}\\ufffe\\uffff]+(?<!')")) {
-        throw setting.mistake("'" + name + "' cannot name a sheet: a name has none of [ ] : * ? / \\ and no apostrophe at either end");
-      }
-      return name;
-    }).orElse("Sheet1");
+    return options
+        .read(
+            "sheet",
+            setting -> {
+              String name = setting.text();
+              if (name.length() > longest) {
+                throw setting.mistake(
+                    "the sheet name '"
+                        + name
+                        + "' is past the limit of "
+                        + Texts.count(longest, "character"));
+              }
+              if (!name.matches("(?!')[^\\[\\]:*?/\\\\\\p{Cntrl}\\ufffe\\uffff]+(?<!')")) {
+                throw setting.mistake(
+                    "'"
+                        + name
+                        + "' cannot name a sheet: a name has none of [ ] : * ? / \\ and no"
+                        + " apostrophe at either end");
+              }
+              return name;
+            })
+        .orElse("Sheet1");
   }
 
   @Override
-  default Optional<String> sheet() { return Optional.of(name()); }
+  default Optional<String> sheet() {
+    return Optional.of(name());
+  }
 
   @Override
   default void check(Schema schema) {
     if (schema.size() > Workbook.MAX_COLUMNS) {
-      throw new Mistake("a sheet holds no more than " + Texts.count(Workbook.MAX_COLUMNS, "column"));
+      throw new Mistake(
+          "a sheet holds no more than " + Texts.count(Workbook.MAX_COLUMNS, "column"));
     }
     try {
       headerChunk(schema);
@@ -50,9 +66,13 @@ interface SheetWriter extends FormatWriter {
   }
 
   @Override
-  default Encoder encoder(Schema schema) { return (row, chunk) -> encodeRow(row, schema, chunk); }
+  default Encoder encoder(Schema schema) {
+    return (row, chunk) -> encodeRow(row, schema, chunk);
+  }
 
-  default void encodeRow(Row row, Schema schema, ByteSink chunk) { encodeCells(row, schema, chunk); }
+  default void encodeRow(Row row, Schema schema, ByteSink chunk) {
+    encodeCells(row, schema, chunk);
+  }
 
   default void encodeCells(Row row, Schema schema, ByteSink chunk) {
     for (int i = 0; i < row.size(); i++) {
@@ -67,7 +87,9 @@ interface SheetWriter extends FormatWriter {
 
   default byte[] headerChunk(Schema schema) {
     ByteSink chunk = new ByteSink();
-    if (header()) { encodeRow(new Row(Position.ofLine(0, 0), schema.names().toArray()), schema, chunk); }
+    if (header()) {
+      encodeRow(new Row(Position.ofLine(0, 0), schema.names().toArray()), schema, chunk);
+    }
     return chunk.toArray();
   }
 
@@ -78,7 +100,15 @@ interface SheetWriter extends FormatWriter {
     }
     long most = Workbook.MAX_ROWS - (writer.header() ? 1L : 0L);
     if (content.rows() > most) {
-      throw new JobFailure("the sheet '" + writer.name() + "' cannot hold " + Texts.count(content.rows(), "row") + "; the limit is " + Texts.count(most, "row") + (writer.header() ? " below the header" : "") + ", so write CSV or Parquet");
+      throw new JobFailure(
+          "the sheet '"
+              + writer.name()
+              + "' cannot hold "
+              + Texts.count(content.rows(), "row")
+              + "; the limit is "
+              + Texts.count(most, "row")
+              + (writer.header() ? " below the header" : "")
+              + ", so write CSV or Parquet");
     }
     return writer;
   }

@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+
 /** A workbook that is open for reading. */
 interface Workbook extends Closeable {
   int MAX_ROWS = 1 << 20;
@@ -13,8 +14,12 @@ interface Workbook extends Closeable {
   static Workbook open(Path file) throws IOException {
     Archive archive = Archive.open(file);
     try {
-      if (archive.has(OdsWorkbook.CONTENT)) { return new OdsWorkbook(archive); }
-      if (archive.has(XlsxWorkbook.ROOT_RELATIONS)) { return new XlsxWorkbook(archive); }
+      if (archive.has(OdsWorkbook.CONTENT)) {
+        return new OdsWorkbook(archive);
+      }
+      if (archive.has(XlsxWorkbook.ROOT_RELATIONS)) {
+        return new XlsxWorkbook(archive);
+      }
       throw new IOException("it is a zip archive, but not a workbook");
     } catch (IOException e) {
       archive.close();

@@ -4,14 +4,27 @@ import dev.sluice.io.file.FileFormat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+
 /** The workbook formats: Excel's xlsx and OpenDocument's ods. */
 public final class Workbooks {
-  public static final FileFormat XLSX = new FileFormat("xlsx", List.of("xlsx", "xlsm"), options -> SheetReader.parse(options, "xlsx"), options -> XlsxWriter.parse(options));
-  public static final FileFormat ODS = new FileFormat("ods", List.of("ods"), options -> SheetReader.parse(options, "ods"), options -> OdsWriter.parse(options));
+  public static final FileFormat XLSX =
+      new FileFormat(
+          "xlsx",
+          List.of("xlsx", "xlsm"),
+          options -> SheetReader.parse(options, "xlsx"),
+          options -> XlsxWriter.parse(options));
+  public static final FileFormat ODS =
+      new FileFormat(
+          "ods",
+          List.of("ods"),
+          options -> SheetReader.parse(options, "ods"),
+          options -> OdsWriter.parse(options));
 
   private Workbooks() {}
 
-  /** The sheets of an xlsx or ods file, in order. The message of a failure does not name the file. */
+  /**
+   * The sheets of an xlsx or ods file, in order. The message of a failure does not name the file.
+   */
   public static List<String> sheetNames(Path file) throws IOException {
     try (Workbook workbook = Workbook.open(file)) {
       return workbook.sheetNames();

@@ -5,6 +5,7 @@ import dev.sluice.io.xml.XmlText;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** The rows of an xlsx sheet. */
 final class XlsxRows extends SheetRows {
   private static final int SHEET_DATA = 2;
@@ -14,7 +15,8 @@ final class XlsxRows extends SheetRows {
   private final List<SerialFormat> styles;
   private final boolean from1904;
 
-  XlsxRows(XmlReader xml, SharedStrings strings, List<SerialFormat> styles, boolean from1904) throws IOException {
+  XlsxRows(XmlReader xml, SharedStrings strings, List<SerialFormat> styles, boolean from1904)
+      throws IOException {
     this.xml = xml;
     this.strings = strings;
     this.styles = styles;
@@ -34,13 +36,17 @@ final class XlsxRows extends SheetRows {
     }
     String given = xml.attribute("r");
     long row = given == null ? number() + 1 : wholeNumber(given);
-    if (row <= number()) { throw Archive.damaged("row " + row + " follows row " + number()); }
+    if (row <= number()) {
+      throw Archive.damaged("row " + row + " follows row " + number());
+    }
     startRow(row);
     for (long column = 0; xml.nextChild(SHEET_DATA + 1); column++) {
       String address = xml.attribute("r");
       column = address == null ? column : columnOf(address);
       Object value = cell();
-      if (value != null) { put(column, value); }
+      if (value != null) {
+        put(column, value);
+      }
     }
     return true;
   }
@@ -50,7 +56,9 @@ final class XlsxRows extends SheetRows {
     for (int i = 0; i < Math.min(address.length(), 8) && address.charAt(i) >= 'A'; i++) {
       column = 26 * column + (address.charAt(i) & 31);
     }
-    if (column == 0) { throw Archive.damaged("a cell has no valid address"); }
+    if (column == 0) {
+      throw Archive.damaged("a cell has no valid address");
+    }
     return column - 1;
   }
 
@@ -71,12 +79,15 @@ final class XlsxRows extends SheetRows {
       }
     }
     String stored = text.take();
-    if (text.isOversized()) { return null; }
+    if (text.isOversized()) {
+      return null;
+    }
     if (stored.isEmpty()) {
       return formula ? (type.equals("n") ? Flaw.NOT_CALCULATED : null) : inline ? "" : null;
     }
     return switch (type) {
-      case "n" -> (style < styles.size() ? styles.get(style) : SerialFormat.NUMBER).read(stored, from1904);
+      case "n" ->
+          (style < styles.size() ? styles.get(style) : SerialFormat.NUMBER).read(stored, from1904);
       case "s" -> shared(wholeNumber(stored));
       case "b" -> stored.equals("1") || stored.equalsIgnoreCase("true");
       case "d" -> CellValues.moment(stored);

@@ -1,5 +1,7 @@
 package dev.sluice.io.sheet;
 
+import static com.google.common.io.Files.simplifyPath;
+
 import dev.sluice.io.xml.XmlReader;
 import dev.sluice.io.xml.XmlText;
 import java.io.IOException;
@@ -8,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import static com.google.common.io.Files.simplifyPath;
 
 /**
  * An xlsx file. It is read with StAX, because fastexcel-reader keeps every shared string in the
@@ -28,9 +29,13 @@ final class XlsxWorkbook implements Workbook {
 
   XlsxWorkbook(Archive archive) throws IOException {
     this.archive = archive;
-    String main = partOf(relations("", ROOT_RELATIONS), "officeDocument")
-        .filter(part -> part.endsWith("workbook.xml") || (part.startsWith("xl/") && part.endsWith(".xml")))
-        .orElseThrow(() -> new IOException("it is an Office file, but not an xlsx workbook"));
+    String main =
+        partOf(relations("", ROOT_RELATIONS), "officeDocument")
+            .filter(
+                part ->
+                    part.endsWith("workbook.xml")
+                        || (part.startsWith("xl/") && part.endsWith(".xml")))
+            .orElseThrow(() -> new IOException("it is an Office file, but not an xlsx workbook"));
     String folder = main.substring(0, main.lastIndexOf('/') + 1);
     relations = relations(folder, folder + "_rels/" + main.substring(folder.length()) + ".rels");
     try (XmlReader xml = archive.read(main)) {
@@ -42,13 +47,18 @@ final class XlsxWorkbook implements Workbook {
         }
       }
     }
-    strings = new SharedStrings(archive, partOf(relations, "sharedStrings").orElse("xl/sharedStrings.xml"));
+    strings =
+        new SharedStrings(
+            archive, partOf(relations, "sharedStrings").orElse("xl/sharedStrings.xml"));
   }
 
   /** A chart can be a sheet of its own, but has no cells. */
   private void addSheet(String name, String id) throws IOException {
-    Relation relation = relations.stream().filter(candidate -> candidate.id().equals(id)).findFirst()
-        .orElseThrow(() -> Archive.damaged("it lacks the sheet '" + name + "'"));
+    Relation relation =
+        relations.stream()
+            .filter(candidate -> candidate.id().equals(id))
+            .findFirst()
+            .orElseThrow(() -> Archive.damaged("it lacks the sheet '" + name + "'"));
     if (relation.type().endsWith("/worksheet")) {
       names.add(name);
       parts.add(relation.part());
@@ -60,34 +70,48 @@ final class XlsxWorkbook implements Workbook {
     try (XmlReader xml = archive.read(part)) {
       while (xml.nextWithin(0)) {
         String target = xml.attribute("Target", "");
-        found.add(new Relation(xml.attribute("Id", ""), xml.attribute("Type", ""),
-            simplifyPath(target.startsWith("/") ? target.substring(1) : folder + target)));
+        found.add(
+            new Relation(
+                xml.attribute("Id", ""),
+                xml.attribute("Type", ""),
+                simplifyPath(target.startsWith("/") ? target.substring(1) : folder + target)));
       }
     }
     return found;
   }
 
   private static Optional<String> partOf(List<Relation> relations, String type) {
-    return relations.stream().filter(relation -> relation.type().endsWith("/" + type)).map(Relation::part).findFirst();
+    return relations.stream()
+        .filter(relation -> relation.type().endsWith("/" + type))
+        .map(Relation::part)
+        .findFirst();
   }
 
   @Override
-  public String format() { return "xlsx"; }
+  public String format() {
+    return "xlsx";
+  }
 
   @Override
-  public List<String> sheetNames() { return List.copyOf(names); }
+  public List<String> sheetNames() {
+    return List.copyOf(names);
+  }
 
   @Override
   public SheetRows rows(int sheet) throws IOException {
-    if (parts.isEmpty()) { throw new IOException("it has no sheet"); }
-return new XlsxRows(archive.read(parts.get(sheet)), strings, styles(), from1904);
+    if (parts.isEmpty()) {
+      throw new IOException("it has no sheet");
+    }
+    return new XlsxRows(archive.read(parts.get(sheet)), strings, styles(), from1904);
   }
 
   /** What a number means in each cell style. */
   private List<SerialFormat> styles() throws IOException {
     List<SerialFormat> styles = new ArrayList<>();
     Optional<String> part = partOf(relations, "styles").filter(archive::has);
-    if (part.isEmpty()) { return styles; }
+    if (part.isEmpty()) {
+      return styles;
+    }
     Map<String, SerialFormat> custom = new HashMap<>();
     try (XmlReader xml = archive.read(part.get())) {
       xml.nextChild(0);
@@ -109,6 +133,8 @@ return new XlsxRows(archive.read(parts.get(sheet)), strings, styles(), from1904)
 
   @Override
   public void close() throws IOException {
-    try (archive) { strings.close(); }
+    try (archive) {
+      strings.close();
+    }
   }
 }

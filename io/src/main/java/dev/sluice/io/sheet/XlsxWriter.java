@@ -20,9 +20,9 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.dhatim.fastexcel.RichText;
 import org.dhatim.fastexcel.Worksheet;
+import org.jspecify.annotations.Nullable;
 
 /** Writes xlsx through fastexcel, with each text in its cell so that none has to be remembered. */
 record XlsxWriter(String name, boolean header) implements SheetWriter {
@@ -32,16 +32,21 @@ record XlsxWriter(String name, boolean header) implements SheetWriter {
   private static final int FLUSH_BYTES = 8 << 20;
 
   static FormatWriter parse(Options options) {
-    return new XlsxWriter(SheetWriter.parseName(options, MAX_NAME), options.read("header", Setting::flag).orElse(true));
+    return new XlsxWriter(
+        SheetWriter.parseName(options, MAX_NAME),
+        options.read("header", Setting::flag).orElse(true));
   }
 
   @Override
   public void encodeCell(@Nullable Object value, ByteSink chunk) {
     if (value instanceof String text) {
       if (text.length() > MAX_TEXT) {
-        throw new BadRow(Cause.Code.LIMIT, "is past the limit of " + Texts.count(MAX_TEXT, "character") + " in an xlsx cell");
+        throw new BadRow(
+            Cause.Code.LIMIT,
+            "is past the limit of " + Texts.count(MAX_TEXT, "character") + " in an xlsx cell");
       }
-      RowCodec.writeValue(XmlText.toHexEscapes(text, i -> XmlText.isForbidden(text.charAt(i))), chunk);
+      RowCodec.writeValue(
+          XmlText.toHexEscapes(text, i -> XmlText.isForbidden(text.charAt(i))), chunk);
     } else {
       RowCodec.writeValue(value, chunk);
     }
@@ -49,7 +54,8 @@ record XlsxWriter(String name, boolean header) implements SheetWriter {
 
   @Override
   public void assemble(List<Content> contents, OutputStream out) throws IOException {
-    List<SheetWriter> writers = contents.stream().map(content -> SheetWriter.fitting(content, this)).toList();
+    List<SheetWriter> writers =
+        contents.stream().map(content -> SheetWriter.fitting(content, this)).toList();
     var workbook = new org.dhatim.fastexcel.Workbook(out, "Sluice", null);
     for (int i = 0; i < contents.size(); i++) {
       Schema schema = contents.get(i).schema();
@@ -74,7 +80,10 @@ record XlsxWriter(String name, boolean header) implements SheetWriter {
       this.width = schema.size();
       for (int i = 0; i < width; i++) {
         // A date or number that is too wide for its column shows as ####.
-        int needed = schema.column(i).type().equals(Type.DATE) || schema.column(i).type().equals(Type.INT) ? 12 : 22;
+        int needed =
+            schema.column(i).type().equals(Type.DATE) || schema.column(i).type().equals(Type.INT)
+                ? 12
+                : 22;
         sheet.width(i, Math.min(60, Math.max(needed, schema.column(i).name().length() + 2)));
       }
     }
@@ -83,7 +92,9 @@ record XlsxWriter(String name, boolean header) implements SheetWriter {
       for (ByteSource cells = new ByteSource(chunk, from); cells.offset() < chunk.length; row++) {
         for (int column = 0; column < width; column++) {
           Object value = RowCodec.readValue(cells);
-          if (value != null) { put(column, value); }
+          if (value != null) {
+            put(column, value);
+          }
         }
       }
       heldBytes += chunk.length;
@@ -111,10 +122,13 @@ record XlsxWriter(String name, boolean header) implements SheetWriter {
         put(column, SerialFormat.serial(moment), "yyyy-mm-dd hh:mm:ss");
       } else if (value instanceof LocalTime time) {
         put(column, SerialFormat.serial(time), "hh:mm:ss");
-      } else if (value instanceof BigDecimal decimal && decimal.scale() > 0 && decimal.scale() <= 15) {
+      } else if (value instanceof BigDecimal decimal
+          && decimal.scale() > 0
+          && decimal.scale() <= 15) {
         put(column, decimal, "0." + "0".repeat(decimal.scale()));
       } else {
-        sheet.value(row, column, value instanceof Double ? Numbers.toDecimal(value) : (Number) value);
+        sheet.value(
+            row, column, value instanceof Double ? Numbers.toDecimal(value) : (Number) value);
       }
     }
 

@@ -4,6 +4,7 @@ import dev.sluice.io.text.RecordScanner;
 import dev.sluice.model.BadRow;
 import dev.sluice.model.Cause;
 import java.util.function.Consumer;
+
 /** Gathers the texts of one record, and keeps nothing more once they are past the limit. */
 public final class RecordText implements Consumer<String> {
   private final StringBuilder text = new StringBuilder();
@@ -16,7 +17,9 @@ public final class RecordText implements Consumer<String> {
 
   @Override
   public void accept(String piece) {
-    if (admits(piece.length())) { text.append(piece); }
+    if (admits(piece.length())) {
+      text.append(piece);
+    }
   }
 
   /** Counts characters that are kept elsewhere, and tells whether they are within the limit. */
@@ -32,9 +35,13 @@ public final class RecordText implements Consumer<String> {
     return taken;
   }
 
-  public int size() { return (int) Math.min(size, RecordScanner.MAX_RECORD_BYTES); }
+  public int size() {
+    return (int) Math.min(size, RecordScanner.MAX_RECORD_BYTES);
+  }
 
-  public boolean isOversized() { return size > RecordScanner.MAX_RECORD_BYTES; }
+  public boolean isOversized() {
+    return size > RecordScanner.MAX_RECORD_BYTES;
+  }
 
   public static BadRow oversized() {
     return new BadRow(Cause.Code.LIMIT, "the record is past the limit of 16 MB");

@@ -1,25 +1,26 @@
 package dev.sluice.io.xml;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.ctc.wstx.api.WstxInputProperties;
+import com.ctc.wstx.exc.WstxEOFException;
+import com.ctc.wstx.exc.WstxLazyException;
+import com.ctc.wstx.stax.WstxInputFactory;
 import dev.sluice.io.file.Headers;
 import dev.sluice.io.text.RecordScanner;
 import dev.sluice.model.value.Json;
+import java.io.CharConversionException;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
-import com.ctc.wstx.api.WstxInputProperties;
-import com.ctc.wstx.exc.WstxEOFException;
-import com.ctc.wstx.exc.WstxLazyException;
-import com.ctc.wstx.stax.WstxInputFactory;
-import java.io.CharConversionException;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
+import org.jspecify.annotations.Nullable;
 
 /** Walks down through the elements of an XML stream, by their local names. It refuses a DOCTYPE. */
 public final class XmlReader implements Closeable {
@@ -51,12 +52,16 @@ public final class XmlReader implements Closeable {
   }
 
   /** How many elements are open, which is 1 at the start of the root. */
-  public int depth() { return depth; }
+  public int depth() {
+    return depth;
+  }
 
   /** Moves to the next child of the element at that depth, or else to that element's end. */
   public boolean nextChild(int parent) throws IOException {
     while (nextWithin(parent)) {
-      if (depth == parent + 1) { return true; }
+      if (depth == parent + 1) {
+        return true;
+      }
     }
     return false;
   }
@@ -65,8 +70,12 @@ public final class XmlReader implements Closeable {
   public boolean nextWithin(int ancestor) throws IOException {
     while (depth >= ancestor) {
       int event = next();
-      if (event == XMLStreamConstants.START_ELEMENT) { return true; }
-      if (event == XMLStreamConstants.END_DOCUMENT) { break; }
+      if (event == XMLStreamConstants.START_ELEMENT) {
+        return true;
+      }
+      if (event == XMLStreamConstants.END_DOCUMENT) {
+        break;
+      }
     }
     return false;
   }
@@ -75,8 +84,13 @@ public final class XmlReader implements Closeable {
   public boolean nextChild(int parent, Consumer<String> text) throws IOException {
     while (depth >= parent) {
       int event = next();
-      if (event == XMLStreamConstants.START_ELEMENT && depth == parent + 1) { return true; }
-      if (depth == parent && (event == XMLStreamConstants.CHARACTERS || event == XMLStreamConstants.CDATA || event == XMLStreamConstants.SPACE)) {
+      if (event == XMLStreamConstants.START_ELEMENT && depth == parent + 1) {
+        return true;
+      }
+      if (depth == parent
+          && (event == XMLStreamConstants.CHARACTERS
+              || event == XMLStreamConstants.CDATA
+              || event == XMLStreamConstants.SPACE)) {
         text.accept(piece());
       }
     }
@@ -91,27 +105,47 @@ public final class XmlReader implements Closeable {
     }
   }
 
-  public String name() { return parser.getLocalName(); }
+  public String name() {
+    return parser.getLocalName();
+  }
 
-  public boolean is(String name) { return name().equals(name); }
+  public boolean is(String name) {
+    return name().equals(name);
+  }
 
-  public int line() { return parser.getLocation().getLineNumber(); }
+  public int line() {
+    return parser.getLocation().getLineNumber();
+  }
 
   /** The first attribute of that local name. */
-  public @Nullable String attribute(String name) { return parser.getAttributeValue(null, name); }
+  public @Nullable String attribute(String name) {
+    return parser.getAttributeValue(null, name);
+  }
 
-  public String attribute(String name, String absent) { return requireNonNullElse(attribute(name), absent); }
+  public String attribute(String name, String absent) {
+    return requireNonNullElse(attribute(name), absent);
+  }
 
-  public int attributeCount() { return parser.getAttributeCount(); }
+  public int attributeCount() {
+    return parser.getAttributeCount();
+  }
 
-  public String attributeName(int index) { return parser.getAttributeLocalName(index); }
+  public String attributeName(int index) {
+    return parser.getAttributeLocalName(index);
+  }
 
-  public String attributeNamespace(int index) { return requireNonNullElse(parser.getAttributeNamespace(index), ""); }
+  public String attributeNamespace(int index) {
+    return requireNonNullElse(parser.getAttributeNamespace(index), "");
+  }
 
-  public String attributeValue(int index) { return parser.getAttributeValue(index); }
+  public String attributeValue(int index) {
+    return parser.getAttributeValue(index);
+  }
 
   /** Reads the rest unparsed, for a stream that checks itself at its end. */
-  public void drain() throws IOException { in.transferTo(OutputStream.nullOutputStream()); }
+  public void drain() throws IOException {
+    in.transferTo(OutputStream.nullOutputStream());
+  }
 
   private int next() throws IOException {
     try {
@@ -119,7 +153,10 @@ public final class XmlReader implements Closeable {
       if (event == XMLStreamConstants.DTD) {
         throw new IOException("it has a DOCTYPE, which Sluice does not read");
       }
-      depth += event == XMLStreamConstants.START_ELEMENT ? 1 : event == XMLStreamConstants.END_ELEMENT ? -1 : 0;
+      depth +=
+          event == XMLStreamConstants.START_ELEMENT
+              ? 1
+              : event == XMLStreamConstants.END_ELEMENT ? -1 : 0;
       return event;
     } catch (XMLStreamException e) {
       throw explained(e);
@@ -137,12 +174,27 @@ public final class XmlReader implements Closeable {
   }
 
   private static IOException explained(Throwable failure) {
-    if (failure instanceof WstxEOFException) { return new EOFException(); }
-    if (failure.getCause() instanceof IOException cause && !(cause instanceof CharConversionException)) { return cause; }
-    String place = failure instanceof XMLStreamException e && e.getLocation() != null ? " on line " + e.getLocation().getLineNumber() : "";
-    return new IOException("not valid XML" + place + ": " + String.valueOf(failure.getMessage()).lines().findFirst().orElse(""), failure);
+    if (failure instanceof WstxEOFException) {
+      return new EOFException();
+    }
+    if (failure.getCause() instanceof IOException cause
+        && !(cause instanceof CharConversionException)) {
+      return cause;
+    }
+    String place =
+        failure instanceof XMLStreamException e && e.getLocation() != null
+            ? " on line " + e.getLocation().getLineNumber()
+            : "";
+    return new IOException(
+        "not valid XML"
+            + place
+            + ": "
+            + String.valueOf(failure.getMessage()).lines().findFirst().orElse(""),
+        failure);
   }
 
   @Override
-  public void close() throws IOException { in.close(); }
+  public void close() throws IOException {
+    in.close();
+  }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.io.xml;
 
+import com.google.common.xml.XmlEscapers;
 import dev.sluice.model.BadRow;
 import dev.sluice.model.Cause;
 import java.util.HexFormat;
@@ -7,7 +8,6 @@ import java.util.Locale;
 import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import com.google.common.xml.XmlEscapers;
 
 /** Text as XML 1.0 can hold it. */
 public final class XmlText {
@@ -24,7 +24,12 @@ public final class XmlText {
   public static String escape(String text) {
     for (int i = 0; i < text.length(); i++) {
       if (isForbidden(text.charAt(i))) {
-        throw new BadRow(Cause.Code.CONVERSION, String.format(Locale.ROOT, "has the character U+%04X, which XML cannot hold", (int) text.charAt(i)));
+        throw new BadRow(
+            Cause.Code.CONVERSION,
+            String.format(
+                Locale.ROOT,
+                "has the character U+%04X, which XML cannot hold",
+                (int) text.charAt(i)));
       }
     }
     return XmlEscapers.xmlAttributeEscaper().escape(text);
@@ -35,7 +40,9 @@ public final class XmlText {
     StringBuilder out = new StringBuilder(text.length());
     for (int i = 0; i < text.length(); i++) {
       if (chosenAt.test(i) || (text.startsWith("_x", i) && hasHexDigits(text, i + 2))) {
-        out.append("_x").append(HexFormat.of().withUpperCase().toHexDigits(text.charAt(i))).append('_');
+        out.append("_x")
+            .append(HexFormat.of().withUpperCase().toHexDigits(text.charAt(i)))
+            .append('_');
       } else {
         out.append(text.charAt(i));
       }
@@ -45,11 +52,17 @@ public final class XmlText {
 
   public static String fromHexEscapes(String text) {
     return text.contains("_x")
-        ? ESCAPE.matcher(text).replaceAll(found -> Matcher.quoteReplacement(String.valueOf((char) HexFormat.fromHexDigits(found.group(1)))))
+        ? ESCAPE
+            .matcher(text)
+            .replaceAll(
+                found ->
+                    Matcher.quoteReplacement(
+                        String.valueOf((char) HexFormat.fromHexDigits(found.group(1)))))
         : text;
   }
 
   private static boolean hasHexDigits(String text, int from) {
-    return from + 4 <= text.length() && text.substring(from, from + 4).chars().allMatch(HexFormat::isHexDigit);
+    return from + 4 <= text.length()
+        && text.substring(from, from + 4).chars().allMatch(HexFormat::isHexDigit);
   }
 }

@@ -15,6 +15,9 @@ public sealed interface Node {
    * @param quote the quote that the job file's syntax took off, or 0
    */
   record Scalar(String text, char quote, Location location) implements Node {
+    /** In place of a quote, for text that a program gave. */
+    public static final char LITERAL = '|';
+
     /** Whether the author left the value out. */
     public boolean isNull() {
       return quote == 0 && (text.isEmpty() || text.equals("~") || text.equals("null"));

@@ -31,6 +31,7 @@ public final class Sluice implements CommandLine.IVersionProvider {
       ImmutableMap.<String, Supplier<Command>>builder()
           .put("run", RunCommand::new)
           .put("check", CheckCommand::new)
+          .put("copy", CopyCommand::new)
           .put("convert", ConvertCommand::new)
           .put("schema", SchemaCommand::new)
           .buildOrThrow();

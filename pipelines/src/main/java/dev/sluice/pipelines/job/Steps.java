@@ -3,6 +3,10 @@ package dev.sluice.pipelines.job;
 import dev.sluice.flow.step.Source;
 import dev.sluice.flow.step.Step;
 import dev.sluice.flow.step.StepKind;
+import dev.sluice.flow.user.ReaderSource;
+import dev.sluice.flow.user.UserStep;
+import dev.sluice.flow.user.WriterStep;
+import dev.sluice.io.dates.Dates;
 import dev.sluice.io.file.FileSource;
 import dev.sluice.io.file.FileWrite;
 import dev.sluice.io.jdbc.read.DatabaseSource;
@@ -31,6 +35,7 @@ final class Steps {
           Filter.FILTER_OUT,
           Validate.KIND,
           SplitRows.KIND,
+          UserStep.KIND,
           new StepKind("write", (body, nested) -> target(body)));
 
   private Steps() {}
@@ -39,8 +44,10 @@ final class Steps {
     return body.options(
         "file",
         options ->
-            switch (variant(options, List.of("file", "db"))) {
+            switch (variant(options, List.of("file", "db", "dates", "java"))) {
               case "db" -> DatabaseSource.parse(options);
+              case "dates" -> Dates.parse(options);
+              case "java" -> ReaderSource.parse(options);
               default -> FileSource.parse(options);
             });
   }
@@ -49,8 +56,9 @@ final class Steps {
     return body.options(
         "file",
         options ->
-            switch (variant(options, List.of("file", "db"))) {
+            switch (variant(options, List.of("file", "db", "java"))) {
               case "db" -> TableWrite.parse(options);
+              case "java" -> WriterStep.parse(options);
               default -> FileWrite.parse(options);
             });
   }

@@ -66,7 +66,10 @@ public record Rule(Expr expression, Location location, String hint) {
 
   private static String hint(Node.Scalar scalar) {
     String text = scalar.text();
-    if (scalar.quote() == 0 || text.contains("'") || text.contains("(") || text.contains("::")) {
+    if ((scalar.quote() != '\'' && scalar.quote() != '"')
+        || text.contains("'")
+        || text.contains("(")
+        || text.contains("::")) {
       return "";
     }
     return " (YAML takes the outer quotes off: write \"'"

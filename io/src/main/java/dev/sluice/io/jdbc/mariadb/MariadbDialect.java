@@ -122,6 +122,23 @@ public record MariadbDialect() implements Dialect {
     return new MariadbStatements(session, plan);
   }
 
+  /** Each statement commits here, so the two renames must be one. */
+  @Override
+  public void exchange(Session session, TableName old, TableName draft) throws SQLException {
+    String retired = quote(draft.sibling(draft.name() + "_old"));
+    session.execute("DROP TABLE IF EXISTS " + retired);
+    session.execute(
+        "RENAME TABLE "
+            + quote(old)
+            + " TO "
+            + retired
+            + ", "
+            + quote(draft)
+            + " TO "
+            + quote(old));
+    session.execute("DROP TABLE " + retired);
+  }
+
   @Override
   public int mostWriters() {
     return 8;

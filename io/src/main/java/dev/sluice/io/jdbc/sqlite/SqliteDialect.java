@@ -131,6 +131,13 @@ public record SqliteDialect() implements Dialect {
   }
 
   @Override
+  public void exchange(Session session, TableName old, TableName draft) throws SQLException {
+    // Otherwise the rename would trip over the views of the table that has just been dropped.
+    session.execute("PRAGMA legacy_alter_table = ON");
+    Dialect.super.exchange(session, old, draft);
+  }
+
+  @Override
   public Wire storedWire(StoredColumn column) {
     return Wire.TAGGED;
   }

@@ -12,6 +12,7 @@ import dev.sluice.flow.step.Participant;
 import dev.sluice.flow.step.StepInfo;
 import dev.sluice.flow.step.Upstream;
 import dev.sluice.io.jdbc.Database;
+import dev.sluice.io.jdbc.Ddl;
 import dev.sluice.io.jdbc.Dialect;
 import dev.sluice.io.jdbc.Retry;
 import dev.sluice.io.jdbc.Session;
@@ -20,11 +21,14 @@ import dev.sluice.io.jdbc.TableName;
 import dev.sluice.model.InvalidJob;
 import dev.sluice.model.JobFailure;
 import dev.sluice.model.Mistake;
+import dev.sluice.model.Schema;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +42,10 @@ final class DatabaseTarget implements Participant {
   private final Binding binding;
   private final List<TableTarget> tables = new ArrayList<>();
   private final List<Dialect.Lock> locks = new CopyOnWriteArrayList<>();
+  private final Set<TableName> claimed = new LinkedHashSet<>();
+  private final List<Reshaping> reshapings = new ArrayList<>();
   private @Nullable Settlement settlement;
+  private boolean prepared;
 
   /** The closing transaction while it is open, and what it takes to make it again. */
   private record Settlement(Session session, Notes notes, RunContext context) {}
@@ -67,8 +74,22 @@ final class DatabaseTarget implements Participant {
           tables.stream().filter(other -> other.shape().table().name().equals(name)).toList();
       Optional<StoredTable> expected =
           earlier.isEmpty() ? stored : Optional.of(Iterables.getLast(earlier).shape().table());
+      Ddl ddl = database.dialect().ddl(session);
+      Schema rows = input.schema().allUsed();
+      Optional<Reshaping> reshaping =
+          stored
+              .filter(table -> earlier.isEmpty())
+              .flatMap(table -> Reshaping.of(write, rows, table, ddl));
+      if (reshapings.stream().anyMatch(other -> other.table().equals(name))) {
+        throw new Mistake("a write that reshapes " + name + " must be the job's only write to it");
+      }
       TableShape shape =
-          TableShape.of(write, input.schema().allUsed(), expected, database.dialect().ddl(session));
+          reshaping
+              .map(
+                  plan ->
+                      TableShape.of(write.into(plan.draft()), rows, Optional.empty(), ddl)
+                          .after(plan.dropDraft(database.dialect())))
+              .orElseGet(() -> TableShape.of(write, rows, expected, ddl));
       if (!earlier.isEmpty()
           && (shape.mode() == Mode.MIRROR
               || earlier.stream().anyMatch(other -> other.shape().mode() == Mode.MIRROR))) {
@@ -80,9 +101,18 @@ final class DatabaseTarget implements Participant {
       JobDatabases job = binding.shared(JobDatabases.class, JobDatabases::new);
       job.checkMode(shape.mode());
       TableTarget table =
-          new TableTarget(this, write, shape, stored.isPresent(), earlier.size(), input, info);
+          new TableTarget(
+              this,
+              write,
+              shape,
+              stored.isPresent() && reshaping.isEmpty(),
+              earlier.size(),
+              input,
+              info);
       table.check(session);
       tables.add(table);
+      claimed.add(name);
+      reshaping.ifPresent(reshapings::add);
       shape.changes().forEach(binding::intend);
       if (stored.isEmpty()) {
         job.noteNewTable();
@@ -101,10 +131,7 @@ final class DatabaseTarget implements Participant {
   @Override
   public void claim() throws IOException {
     try {
-      for (TableName name :
-          binding.run().dryRun()
-              ? List.<TableName>of()
-              : tables.stream().map(table -> table.shape().table().name()).distinct().toList()) {
+      for (TableName name : binding.run().dryRun() ? Set.<TableName>of() : claimed) {
         locks.add(
             database
                 .dialect()
@@ -124,6 +151,7 @@ final class DatabaseTarget implements Participant {
 
   @Override
   public void prepare() throws IOException {
+    prepared = !binding.run().dryRun();
     try (Session session = database.open(access())) {
       for (TableTarget table : tables) {
         table.prepare(session);
@@ -262,6 +290,19 @@ final class DatabaseTarget implements Participant {
   }
 
   @Override
+  public void publish() {
+    while (prepared && !reshapings.isEmpty()) {
+      try (Session session = database.open(Database.Access.WRITE)) {
+        reshapings.get(0).swap(session);
+        reshapings.remove(0);
+      } catch (SQLException e) {
+        throw database.failure(
+            "cannot give " + reshapings.get(0).table() + " its new columns in", e);
+      }
+    }
+  }
+
+  @Override
   public void finish() throws IOException {
     if (!binding.run().dryRun()) {
       forEachTable(Database.Access.WRITE, true, TableTarget::finish);
@@ -279,6 +320,14 @@ final class DatabaseTarget implements Participant {
   @Override
   public void close() {
     closeSettlement();
+    for (Reshaping unfinished : prepared ? reshapings : List.<Reshaping>of()) {
+      try (Session session = database.open(Database.Access.WRITE)) {
+        session.execute(unfinished.dropDraft(database.dialect()));
+      } catch (SQLException e) {
+        // The next run drops it.
+      }
+    }
+    prepared = false;
     locks.forEach(Dialect.Lock::close);
   }
 

@@ -33,9 +33,16 @@ import java.util.stream.Stream;
 record TableShape(StoredTable table, List<String> changes, Mode mode, List<String> key) {
 
   static TableShape of(TableWrite write, Schema rows, Optional<StoredTable> existing, Ddl ddl) {
+    write.lengths().keySet().forEach(rows::indexOf);
     return existing.isPresent()
         ? extended(write, rows, existing.get(), ddl)
         : created(write, rows, ddl);
+  }
+
+  /** This shape, with a statement that comes before its changes. */
+  TableShape after(String statement) {
+    return new TableShape(
+        table, Stream.concat(Stream.of(statement), changes.stream()).toList(), mode, key);
   }
 
   private static TableShape created(TableWrite write, Schema rows, Ddl ddl) {
@@ -46,7 +53,7 @@ record TableShape(StoredTable table, List<String> changes, Mode mode, List<Strin
             .toList();
     List<TableColumn> columns =
         wanted(write, rows).stream()
-            .map(column -> TableColumn.holding(column, !key.contains(column.name())))
+            .map(column -> write.columnFor(column, !key.contains(column.name())))
             .toList();
     Table table =
         new Table(
@@ -66,7 +73,7 @@ record TableShape(StoredTable table, List<String> changes, Mode mode, List<Strin
     List<TableColumn> lacking =
         wanted(write, rows).stream()
             .filter(column -> Names.find(column.name(), stored.columnNames()) < 0)
-            .map(column -> TableColumn.holding(column, true))
+            .map(column -> write.columnFor(column, true))
             .toList();
     if (!lacking.isEmpty() && !write.addColumns()) {
       throw new Mistake(
@@ -96,7 +103,7 @@ record TableShape(StoredTable table, List<String> changes, Mode mode, List<Strin
     return decide(write, rows, stored.plus(lacking, indexes), changes);
   }
 
-  private static List<Column> wanted(TableWrite write, Schema rows) {
+  static List<Column> wanted(TableWrite write, Schema rows) {
     for (String name : write.touch()) {
       if (Names.find(name, rows.names()) >= 0) {
         throw new Mistake("touch sets '" + name + "', so the rows must not have that column");
@@ -108,7 +115,7 @@ record TableShape(StoredTable table, List<String> changes, Mode mode, List<Strin
         .toList();
   }
 
-  private static List<Index> indexes(TableWrite write, List<String> names) {
+  static List<Index> indexes(TableWrite write, List<String> names) {
     return write.indexes().stream()
         .map(
             index -> {

@@ -1,5 +1,7 @@
 package dev.sluice.io.jdbc.write;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.flow.step.Binding;
 import dev.sluice.flow.step.BoundStep;
 import dev.sluice.flow.step.Step;
@@ -8,13 +10,24 @@ import dev.sluice.flow.step.Upstream;
 import dev.sluice.io.jdbc.Database;
 import dev.sluice.io.jdbc.DatabaseUrls;
 import dev.sluice.io.jdbc.TableName;
+import dev.sluice.model.Column;
+import dev.sluice.model.Names;
 import dev.sluice.model.job.Options;
 import dev.sluice.model.job.Setting;
+import dev.sluice.model.schema.ColumnType;
 import dev.sluice.model.schema.Index;
+import dev.sluice.model.schema.TableColumn;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
-/** A {@code write} to a table. */
+/**
+ * A {@code write} to a table.
+ *
+ * @param reshape whether a replace also gives the table the columns of the rows
+ * @param lengths the most characters of text columns that are created
+ */
 public record TableWrite(
     String db,
     TableName table,
@@ -25,7 +38,9 @@ public record TableWrite(
     List<String> touch,
     boolean addColumns,
     List<Index> indexes,
-    boolean allowEmpty)
+    boolean allowEmpty,
+    boolean reshape,
+    Map<String, Integer> lengths)
     implements Step {
   public static final int DEFAULT_BATCH_SIZE = 25_000;
 
@@ -40,7 +55,15 @@ public record TableWrite(
         options.texts("touch"),
         options.flag("add_columns"),
         options.read("indexes", TableWrite::indexes).orElse(List.of()),
-        options.flag("allow_empty"));
+        options.flag("allow_empty"),
+        options.flag("reshape"),
+        options
+            .read(
+                "lengths",
+                all ->
+                    all.entries().stream()
+                        .collect(Collectors.toMap(Setting::name, length -> length.atLeast(1))))
+            .orElse(Map.of()));
   }
 
   /** A map from names to columns, or a list whose items are columns or {name, columns, unique}. */
@@ -60,6 +83,42 @@ public record TableWrite(
                                 options.flag("unique") ? Index.Kind.UNIQUE : Index.Kind.REGULAR,
                                 false)))
             .toList();
+  }
+
+  /** The same write, to a table that has no indexes yet. */
+  TableWrite into(TableName other) {
+    return new TableWrite(
+        db,
+        other,
+        key,
+        mode,
+        batchSize,
+        insertOnly,
+        touch,
+        addColumns,
+        List.of(),
+        allowEmpty,
+        reshape,
+        lengths);
+  }
+
+  /** The column that is created for one of the rows' columns. */
+  TableColumn columnFor(Column column, boolean nullable) {
+    List<String> limited = List.copyOf(lengths.keySet());
+    int index = Names.find(column.name(), limited);
+    return index < 0
+        ? TableColumn.holding(column, nullable)
+        : new TableColumn(
+            column.name(),
+            ColumnType.STRING,
+            requireNonNull(lengths.get(limited.get(index))),
+            0,
+            nullable);
+  }
+
+  @Override
+  public Step standIn() {
+    return Step.PASS;
   }
 
   @Override

@@ -1,0 +1,116 @@
+package dev.sluice.flow.user;
+
+import dev.sluice.api.RowWriter;
+import dev.sluice.api.Values;
+import dev.sluice.flow.Note;
+import dev.sluice.flow.Notes;
+import dev.sluice.flow.RunContext;
+import dev.sluice.flow.step.Binding;
+import dev.sluice.flow.step.BoundStep;
+import dev.sluice.flow.step.Keep;
+import dev.sluice.flow.step.Participant;
+import dev.sluice.flow.step.Step;
+import dev.sluice.flow.step.StepInfo;
+import dev.sluice.flow.step.Upstream;
+import dev.sluice.model.BadRow;
+import dev.sluice.model.JobFailure;
+import dev.sluice.model.Schema;
+import dev.sluice.model.job.Options;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** A {@code write} by a {@link RowWriter}. */
+public record WriterStep(RowWriter writer) implements Step {
+  public static WriterStep parse(Options options) {
+    return new WriterStep(UserCode.create(options, "java", RowWriter.class));
+  }
+
+  @Override
+  public Step standIn() {
+    return Step.PASS;
+  }
+
+  @Override
+  public BoundStep bind(Upstream input, StepInfo info, Binding binding) {
+    binding.addEffect(info.name());
+    if (!binding.run().dryRun()) {
+      binding.join(new Delivery(writer, info, input.schema().allUsed()));
+    }
+    return new Keep(info, input.schema(), Step.PASS.bind(input, info, binding));
+  }
+
+  private static final class Delivery implements Participant {
+    private final RowWriter writer;
+    private final StepInfo info;
+    private final Schema schema;
+    private boolean pending;
+
+    Delivery(RowWriter writer, StepInfo info, Schema schema) {
+      this.writer = writer;
+      this.info = info;
+      this.schema = schema;
+    }
+
+    private interface Call {
+      void run() throws Exception;
+    }
+
+    @Override
+    public Phase phase() {
+      return Phase.DATABASES;
+    }
+
+    @Override
+    public List<Note> settle(Notes notes, RunContext context) throws IOException {
+      List<String> names = schema.names();
+      pending = true;
+      call(() -> writer.open(schema.columns()), this::name);
+      Keep.forEachRow(
+          info,
+          notes,
+          context.work(),
+          row ->
+              call(
+                  () -> writer.write(Values.of(names, row)),
+                  () -> UserCode.where(name(), row.position(), context)));
+      return List.of();
+    }
+
+    @Override
+    public void commit() {
+      call(writer::commit, this::name);
+      pending = false;
+    }
+
+    @Override
+    public void close() {
+      if (pending) {
+        writer.abort();
+      }
+      pending = false;
+    }
+
+    private String name() {
+      return "the step '" + info.name() + "'";
+    }
+
+    private static void call(Call code, Supplier<String> where) {
+      try {
+        UserCode.call(
+            () -> {
+              code.run();
+              return true;
+            },
+            where);
+      } catch (BadRow reason) {
+        throw new JobFailure(
+            where.get()
+                + " failed: "
+                + reason.getMessage()
+                + " (a writer cannot reject a row; do that in a step before it)",
+            reason);
+      }
+    }
+  }
+}

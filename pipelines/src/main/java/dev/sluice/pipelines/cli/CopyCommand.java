@@ -1,0 +1,125 @@
+package dev.sluice.pipelines.cli;
+
+import dev.sluice.flow.step.Host;
+import dev.sluice.io.jdbc.DatabaseUrls;
+import dev.sluice.model.InvalidJob;
+import dev.sluice.model.Location;
+import dev.sluice.model.job.Node;
+import dev.sluice.pipelines.job.JobParser;
+import dev.sluice.pipelines.job.Nodes;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@CommandLine.Command(
+    name = "copy",
+    description =
+        "Copy a file or a table to another, with no job file. Types are inferred from the whole"
+            + " file.",
+    sortOptions = false,
+    footer = {
+      "",
+      "Examples:",
+      "  sluice copy customers.csv sqlite:shop.db --key id",
+      "  sluice copy sqlite:shop.db customers.xlsx --table customers"
+    })
+final class CopyCommand extends Command {
+  @Parameters(index = "0", paramLabel = "FROM", description = "A file, a pattern or a database.")
+  String from = "";
+
+  @Parameters(index = "1", paramLabel = "TO", description = "A file or a database.")
+  String to = "";
+
+  @Option(
+      names = "--table",
+      paramLabel = "NAME",
+      description = "The table; by default it is named as the file is.")
+  @Nullable String table;
+
+  @Option(
+      names = "--key",
+      paramLabel = "COLUMNS",
+      split = ",",
+      description = "The columns that tell rows apart.")
+  List<String> key = new ArrayList<>();
+
+  @Option(
+      names = "--mode",
+      paramLabel = "upsert|append|replace|mirror",
+      description = "What to do with the table's rows.")
+  @Nullable String mode;
+
+  @CommandLine.Mixin ReadFlags read = new ReadFlags();
+
+  @Option(
+      names = "--write",
+      paramLabel = "KEY=VALUE",
+      description = "An option of the write, such as add_columns=true.")
+  Map<String, String> write = new LinkedHashMap<>();
+
+  @Option(
+      names = "--classpath",
+      paramLabel = "JARS",
+      split = ":",
+      description = "Jars with a JDBC driver, separated by colons.")
+  List<String> classpath = new ArrayList<>();
+
+  @CommandLine.Mixin RunFlags flags = new RunFlags();
+
+  private final Nodes nodes = new Nodes(new Location("copy", 0));
+
+  @Override
+  int execute(Host host) throws IOException {
+    return flags.run(JobParser.parse("copy", single(host), Map.of(), host), classpath, this, host);
+  }
+
+  /** The job that copies one file or table. */
+  private Node single(Host host) {
+    boolean fromDatabase = isDatabase(from, host);
+    if (table == null && (fromDatabase || (isDatabase(to, host) && from.matches(".*[*?].*")))) {
+      throw new InvalidJob("name the table with --table");
+    }
+    if (!isDatabase(to, host) && (mode != null || !key.isEmpty())) {
+      throw new InvalidJob(
+          "--key and --mode go with a database as the target, such as sqlite:shop.db");
+    }
+    String name = table != null ? table : stem(from);
+    Node source =
+        fromDatabase
+            ? nodes.joined(nodes.map("db", from, "table", name), ReadFlags.nested(read.options))
+            : read.read(from, nodes);
+    Node.Mapping target =
+        isDatabase(to, host)
+            ? nodes.map("db", to, "table", name, "key", key, "mode", mode)
+            : nodes.map("file", to);
+    return nodes.map(
+        "name",
+        "copy",
+        "steps",
+        List.of(
+            nodes.map("read", source),
+            nodes.map("write", nodes.joined(target, ReadFlags.nested(write)))));
+  }
+
+  /**
+   * A file's name without its folder and extensions, and with no point that would make it a
+   * schema's.
+   */
+  static String stem(String file) {
+    return file.replaceAll(".*/|\\.\\w+(\\.gz)?$", "").replace('.', '_');
+  }
+
+  /** A URL, or the name of a connection in the environment. */
+  static boolean isDatabase(String place, Host host) {
+    return DatabaseUrls.isUrl(place)
+        || (place.matches("\\w+")
+            && host.environment().containsKey("SLUICE_DB_" + place.toUpperCase(Locale.ROOT)));
+  }
+}
