@@ -1,6 +1,8 @@
 package dev.sluice.api;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.primitives.Primitives;
+import dev.sluice.flow.RunContext;
 import dev.sluice.model.BadRow;
 import dev.sluice.model.Names;
 import dev.sluice.model.Row;
@@ -23,7 +25,10 @@ public final class Values {
   private final List<String> names;
   private final List<@Nullable Object> values;
 
-  private Values(List<String> names, List<@Nullable Object> values) {
+  private final Conversions conversions;
+
+  private Values(List<String> names, List<@Nullable Object> values, Conversions conversions) {
+    this.conversions = conversions;
     this.names = names;
     this.values = values;
   }
@@ -31,12 +36,14 @@ public final class Values {
   /** A row of a map's entries. Other numbers, lists and maps are turned into Sluice's own kinds. */
   public static Values of(Map<String, ? extends @Nullable Object> values) {
     return new Values(
-        List.copyOf(values.keySet()), values.values().stream().map(JavaValues::toValue).toList());
+        List.copyOf(values.keySet()),
+        values.values().stream().map(JavaValues::toValue).toList(),
+        Conversions.PLAIN);
   }
 
-  /** A view of a pipeline's row. */
-  public static Values of(List<String> names, Row row) {
-    return new Values(names, row.values());
+  /** A view of a pipeline's row, whose text is read as its source spells it. */
+  public static Values of(List<String> names, Row row, RunContext context) {
+    return new Values(names, row.values(), context.conversionsFor(row));
   }
 
   public List<String> names() {
@@ -53,8 +60,13 @@ public final class Values {
    * is rejected.
    */
   public <T> @Nullable T get(String name, Class<T> type) {
+    return Primitives.wrap(type).cast(convert(name, type));
+  }
+
+  /** The same for a generic type, such as that of a field declared as {@code List<String>}. */
+  public @Nullable Object convert(String name, java.lang.reflect.Type type) {
     try {
-      return type.cast(JavaValues.fromValue(get(name), type, Conversions.PLAIN));
+      return JavaValues.fromValue(get(name), type, conversions);
     } catch (BadRow reason) {
       throw reason.inColumn(name);
     }
@@ -71,10 +83,11 @@ public final class Values {
     List<@Nullable Object> changed = new ArrayList<>(values);
     if (index >= 0) {
       changed.set(index, JavaValues.toValue(value));
-      return new Values(names, changed);
+      return new Values(names, changed, conversions);
     }
     changed.add(JavaValues.toValue(value));
-    return new Values(ImmutableList.<String>builder().addAll(names).add(name).build(), changed);
+    return new Values(
+        ImmutableList.<String>builder().addAll(names).add(name).build(), changed, conversions);
   }
 
   public Map<String, @Nullable Object> toMap() {

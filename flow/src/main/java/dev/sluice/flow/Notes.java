@@ -7,6 +7,7 @@ import dev.sluice.flow.spill.SortedRuns;
 import dev.sluice.flow.spill.WorkFolder;
 import dev.sluice.model.JobFailure;
 import dev.sluice.model.Reject;
+import dev.sluice.model.Row;
 import dev.sluice.model.bytes.RowCodec;
 import java.io.IOException;
 import java.io.Serializable;
@@ -76,6 +77,15 @@ public record Notes(List<Note> all) implements Serializable {
     try (Merge rejects = runs(Topic.REJECTS, folder).open(KeyRange.ALL)) {
       for (Entry entry = rejects.next(); entry != null; entry = rejects.next()) {
         action.process(RowCodec.readReject(entry.payload()));
+      }
+    }
+  }
+
+  /** Hands over the rows that were spooled under a topic, in input order. */
+  public void forEachRow(Topic topic, WorkFolder folder, Worker<Row> action) throws IOException {
+    try (Merge rows = runs(topic, folder).open(KeyRange.ALL)) {
+      for (Entry entry = rows.next(); entry != null; entry = rows.next()) {
+        action.process(RowCodec.readRow(entry.payload()));
       }
     }
   }

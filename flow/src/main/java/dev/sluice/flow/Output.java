@@ -83,6 +83,20 @@ public final class Output implements Closeable {
     }
   }
 
+  /** A worker that counts each row in, and rejects it if the action throws {@link BadRow}. */
+  public Worker<RowBatch> eachRow(Worker<Row> action) {
+    return batch -> {
+      count(Count.IN, batch.rows().size());
+      for (Row row : batch.rows()) {
+        try {
+          action.process(row);
+        } catch (BadRow reason) {
+          reject(row, reason);
+        }
+      }
+    };
+  }
+
   public void filter() {
     filtered++;
   }

@@ -1,6 +1,7 @@
 package dev.sluice.model;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -42,6 +43,40 @@ public record Schema(List<Column> columns, boolean known) implements Serializabl
     int index = indexOf(name);
     column(index).used();
     return index;
+  }
+
+  /**
+   * Adds a further set of columns to those known, by name and widening their types, and gives the
+   * place of each. Two columns of one set never share a place, however alike their names.
+   */
+  public static List<Integer> unite(List<Column> more, List<Column> known) {
+    List<String> names = of(known).names();
+    List<String> own = of(more).names();
+    boolean same = names.equals(own);
+    List<Integer> places = new ArrayList<>();
+    for (int i = 0; i < more.size(); i++) {
+      int place = same ? i : Names.find(own.get(i), names);
+      if (place >= 0 && (same || Names.find(names.get(place), own) == i)) {
+        known.set(place, known.get(place).typed(known.get(place).type().unite(more.get(i).type())));
+      } else {
+        place = known.size();
+        known.add(more.get(i));
+      }
+      places.add(place);
+    }
+    return places;
+  }
+
+  /** This schema with a column of that name given a type, or with one added at the end. */
+  public Schema with(String name, Type type) {
+    List<Column> all = new ArrayList<>(columns);
+    int index = Names.find(name, names());
+    if (index < 0) {
+      all.add(new Column(name, type));
+    } else {
+      all.set(index, new Column(column(index).name(), type));
+    }
+    return new Schema(all, known);
   }
 
   /** Gives this schema if every file has every column. */

@@ -2,6 +2,7 @@ package dev.sluice.flow.beam;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import dev.sluice.flow.Note;
 import dev.sluice.flow.Output;
 import dev.sluice.flow.RunContext;
@@ -35,14 +36,14 @@ public final class RunStage<T> extends PTransform<PCollection<T>, StepOutput> {
   private final int step;
   private final Stage<T> stage;
   private final RunContext context;
-  private final Map<String, PCollectionView<byte[]>> parameters;
+  private final Map<String, PCollectionView<Iterable<byte[]>>> parameters;
 
   /** The parameters are side inputs, each holding one value in {@link RowCodec}'s form. */
   public RunStage(
       int step,
       Stage<T> stage,
       RunContext context,
-      Map<String, PCollectionView<byte[]>> parameters) {
+      Map<String, PCollectionView<Iterable<byte[]>>> parameters) {
     this.step = step;
     this.stage = stage;
     this.context = context;
@@ -85,7 +86,8 @@ public final class RunStage<T> extends PTransform<PCollection<T>, StepOutput> {
                 values.put(
                     name,
                     Optional.ofNullable(
-                        RowCodec.readValue(new ByteSource(current.sideInput(view))))));
+                        RowCodec.readValue(
+                            new ByteSource(Iterables.getOnlyElement(current.sideInput(view)))))));
         out = new Output(plan.step, plan.context.work(), this);
         worker = plan.stage.start(out, plan.context.withParameters(values));
       }

@@ -15,6 +15,7 @@ import dev.sluice.flow.step.StepInfo;
 import dev.sluice.model.Reject;
 import dev.sluice.model.Row;
 import dev.sluice.model.RowBatch;
+import dev.sluice.model.bytes.ByteSink;
 import dev.sluice.model.bytes.RowCodec;
 import java.io.IOException;
 import java.io.Serializable;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.coders.ByteArrayCoder;
 import org.apache.beam.sdk.coders.SerializableCoder;
 import org.apache.beam.sdk.transforms.Flatten;
 import org.apache.beam.sdk.transforms.GroupByKey;
@@ -41,7 +43,7 @@ public final class Wiring {
   private final RunContext context;
   private final List<PCollection<KV<Integer, Note>>> notes = new ArrayList<>();
   private final List<PCollection<Reject>> rejects = new ArrayList<>();
-  private final Map<String, PCollectionView<byte[]>> parameters = new HashMap<>();
+  private final Map<String, PCollectionView<Iterable<byte[]>>> parameters = new HashMap<>();
   private int transforms;
 
   /** Decides, once all stages before it are done, what is to be read next. */
@@ -72,7 +74,7 @@ public final class Wiring {
   /** Runs a stage that may reject rows, and that reads the named parameters. */
   public <T> PCollection<RowBatch> apply(
       StepInfo step, PCollection<T> input, Stage<T> stage, Set<String> reads) {
-    Map<String, PCollectionView<byte[]>> views = new HashMap<>(parameters);
+    Map<String, PCollectionView<Iterable<byte[]>>> views = new HashMap<>(parameters);
     views.keySet().retainAll(reads);
     return collect(
         step, input.apply(name(step, "rows"), new RunStage<>(step.id(), stage, context, views)));
@@ -151,11 +153,12 @@ public final class Wiring {
             .apply(
                 name(step, "splits"),
                 new Expand<>(impulse -> all, SerializableCoder.of(Split.class))),
-        all.size() > 1);
+        all.size() > 1,
+        Set.of());
   }
 
   /** Waits for all stages so far, then reads the splits that the planner makes of their notes. */
-  public PCollection<RowBatch> readAfterAll(StepInfo step, Planner planner) {
+  public PCollection<RowBatch> readAfterAll(StepInfo step, Set<String> reads, Planner planner) {
     RunContext shared = context;
     return spread(
         step,
@@ -163,7 +166,8 @@ public final class Wiring {
             .apply(
                 name(step, "plan"),
                 new Expand<>(all -> planner.plan(all, shared), SerializableCoder.of(Split.class))),
-        true);
+        true,
+        reads);
   }
 
   /** Spools rows under a topic. */
@@ -183,6 +187,7 @@ public final class Wiring {
   public PCollection<RowBatch> replay(StepInfo step, Topic topic) {
     return readAfterAll(
         step,
+        Set.of(),
         (all, shared) -> {
           SortedRuns runs = all.runs(topic, shared.work());
           return runs.ranges(2 * shared.parallelism()).stream()
@@ -199,15 +204,35 @@ public final class Wiring {
         });
   }
 
-  /** Makes a value, in {@link RowCodec}'s form, readable by later stages. */
-  public void define(StepInfo step, String parameter, PCollection<byte[]> value) {
-    parameters.put(parameter, value.apply(name(step, "view"), View.asSingleton()));
+  /**
+   * Makes the values of a collection's only row readable by later stages, as side inputs under some
+   * keys.
+   */
+  public void define(StepInfo step, List<String> keys, PCollection<RowBatch> onlyRow) {
+    for (int i = 0; i < keys.size(); i++) {
+      int column = i;
+      parameters.put(
+          keys.get(i),
+          onlyRow
+              .apply(
+                  name(step, "value"),
+                  new Expand<>(
+                      batch -> {
+                        ByteSink value = new ByteSink();
+                        RowCodec.writeValue(batch.rows().get(0).get(column), value);
+                        return List.of(value.toArray());
+                      },
+                      ByteArrayCoder.of()))
+              .apply(name(step, "view"), View.asIterable()));
+    }
   }
 
-  private PCollection<RowBatch> spread(StepInfo step, PCollection<Split> splits, boolean several) {
+  private PCollection<RowBatch> spread(
+      StepInfo step, PCollection<Split> splits, boolean several, Set<String> reads) {
     return apply(
         step,
         several ? splits.apply(name(step, "deal"), Reshuffle.viaRandomKey()) : splits,
-        (out, shared) -> split -> split.read(out, shared));
+        (out, shared) -> split -> split.read(out, shared),
+        reads);
   }
 }

@@ -10,6 +10,7 @@ import dev.sluice.flow.spill.WorkFolder;
 import dev.sluice.model.Mistakes;
 import dev.sluice.model.value.Conversions;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -27,7 +28,7 @@ import java.util.stream.IntStream;
 /** What the steps of one job share while they are bound: settings, inputs, targets and mistakes. */
 public final class Binding implements AutoCloseable {
   private final JobSettings job;
-  private final RunSettings run;
+  private RunSettings run;
   private final Host host;
   private final Mistakes mistakes;
   private final List<Input> inputs = new ArrayList<>();
@@ -43,6 +44,10 @@ public final class Binding implements AutoCloseable {
   private OptionalLong inputBytes = OptionalLong.empty();
   private final List<Keep> kept = new ArrayList<>();
   private Optional<Predicate<StepInfo>> inspected = Optional.empty();
+  private final List<Path> scratch = new ArrayList<>();
+  private Optional<WorkFolder> work = Optional.empty();
+  private boolean driven = true;
+  private OptionalLong sideBytes = OptionalLong.of(0);
   private Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
 
   public Binding(JobSettings job, RunSettings run, Host host, Mistakes mistakes) {
@@ -58,6 +63,19 @@ public final class Binding implements AutoCloseable {
 
   public RunSettings run() {
     return run;
+  }
+
+  /** Binds a source that must be read whole even for a glance at the job. */
+  public BoundSource inFull(Supplier<BoundSource> source) {
+    RunSettings given = run;
+    run =
+        new RunSettings(
+            run.parallelism(), run.splitBytes(), run.dryRun(), run.fromScratch(), false);
+    try {
+      return source.get();
+    } finally {
+      run = given;
+    }
   }
 
   public Host host() {
@@ -112,10 +130,18 @@ public final class Binding implements AutoCloseable {
   /** Has a further source read from the start, so that it sees what was there before any write. */
   public void addSideSource(BoundSource source, SideSource reading) {
     sideSources.add(reading);
-    inputBytes =
-        inputBytes.isPresent() && source.bytes().isPresent()
-            ? OptionalLong.of(inputBytes.getAsLong() + source.bytes().getAsLong())
-            : OptionalLong.empty();
+    sideBytes = sum(sideBytes, source.bytes());
+  }
+
+  private static OptionalLong sum(OptionalLong one, OptionalLong other) {
+    return one.isPresent() && other.isPresent()
+        ? OptionalLong.of(one.getAsLong() + other.getAsLong())
+        : OptionalLong.empty();
+  }
+
+  /** The size of the further sources, if that is known beforehand. */
+  public OptionalLong sideBytes() {
+    return sideBytes;
   }
 
   /** Adds a source's stages to the graph. */
@@ -132,7 +158,16 @@ public final class Binding implements AutoCloseable {
 
   /** The size of all that the job reads, if that is known beforehand. */
   public OptionalLong inputBytes() {
-    return inputBytes;
+    return sum(inputBytes, sideBytes);
+  }
+
+  /** For each input, what was found out about its layout. */
+  public Map<String, Map<String, String>> detected() {
+    Map<String, Map<String, String>> detected = new LinkedHashMap<>();
+    inputs.stream()
+        .filter(input -> !input.detected().isEmpty())
+        .forEach(input -> detected.put(input.name(), input.detected()));
+    return detected;
   }
 
   public List<Integer> sourceInputs() {
@@ -172,6 +207,28 @@ public final class Binding implements AutoCloseable {
 
   public boolean isWanted(int input) {
     return effects.isEmpty() || declines.getOrDefault(input, 0) < effects.size();
+  }
+
+  /** For steps in someone else's pipeline, where no driver will be there to finish the run. */
+  public Binding undriven() {
+    driven = false;
+    return this;
+  }
+
+  public boolean isDriven() {
+    return driven;
+  }
+
+  public void useWorkFolder(WorkFolder folder) {
+    work = Optional.of(folder);
+  }
+
+  /**
+   * A file for a source that has to be fetched before its columns are known. It goes with the job.
+   */
+  public Path scratchFile() throws IOException {
+    scratch.add(work.isPresent() ? work.get().newFile() : Files.createTempFile("sluice", null));
+    return Iterables.getLast(scratch);
   }
 
   /** Something for the closing summary and the report. */
@@ -220,5 +277,6 @@ public final class Binding implements AutoCloseable {
   @Override
   public void close() {
     Lists.reverse(participants).forEach(Participant::close);
+    scratch.forEach(file -> file.toFile().delete());
   }
 }

@@ -13,6 +13,11 @@ import java.util.Map;
  */
 public record Host(
     Path directory, Map<String, String> environment, PrintStream out, PrintStream err) {
+  /** This process's own. */
+  public static Host system() {
+    return new Host(Path.of("").toAbsolutePath(), System.getenv(), System.out, System.err);
+  }
+
   /** Where history, cursors and work folders live. */
   public Path home() {
     String home = environment.getOrDefault("SLUICE_HOME", "");

@@ -28,6 +28,11 @@ public interface Input {
     return Optional.empty();
   }
 
+  /** Changes when a repeatable input is written to. Costs no reading. */
+  default String version() {
+    return "";
+  }
+
   /** What was found out about the input's layout, for the report. */
   default Map<String, String> detected() {
     return Map.of();

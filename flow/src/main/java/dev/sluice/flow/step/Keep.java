@@ -4,14 +4,10 @@ import dev.sluice.flow.Notes;
 import dev.sluice.flow.Topic;
 import dev.sluice.flow.Worker;
 import dev.sluice.flow.beam.Wiring;
-import dev.sluice.flow.spill.Entry;
-import dev.sluice.flow.spill.KeyRange;
-import dev.sluice.flow.spill.Merge;
 import dev.sluice.flow.spill.WorkFolder;
 import dev.sluice.model.Row;
 import dev.sluice.model.RowBatch;
 import dev.sluice.model.Schema;
-import dev.sluice.model.bytes.RowCodec;
 import java.io.IOException;
 import org.apache.beam.sdk.values.PCollection;
 
@@ -19,11 +15,7 @@ import org.apache.beam.sdk.values.PCollection;
 public record Keep(StepInfo info, Schema input, BoundStep step) implements BoundStep {
   public static void forEachRow(StepInfo info, Notes notes, WorkFolder work, Worker<Row> action)
       throws IOException {
-    try (Merge rows = notes.runs(topic(info), work).open(KeyRange.ALL)) {
-      for (Entry entry = rows.next(); entry != null; entry = rows.next()) {
-        action.process(RowCodec.readRow(entry.payload()));
-      }
-    }
+    notes.forEachRow(topic(info), work, action);
   }
 
   private static Topic topic(StepInfo info) {
@@ -37,7 +29,10 @@ public record Keep(StepInfo info, Schema input, BoundStep step) implements Bound
 
   @Override
   public PCollection<RowBatch> expand(PCollection<RowBatch> rows, Wiring wiring) {
-    wiring.spool(info, rows, topic(info));
+    // A step that is kept for its own ends may also be inspected.
+    if (!(step instanceof Keep)) {
+      wiring.spool(info, rows, topic(info));
+    }
     return step.expand(rows, wiring);
   }
 

@@ -12,8 +12,12 @@ import java.util.List;
  * all participants before the next begins.
  */
 public interface Participant extends AutoCloseable {
-  /** The order of settling: files side by side, then databases, then what needs all rejects. */
+  /**
+   * The order of settling: logs whatever has happened, files side by side, databases, and what
+   * needs all rejects.
+   */
   enum Phase {
+    LOGS,
     FILES,
     DATABASES,
     SOURCES

@@ -1,6 +1,5 @@
 package dev.sluice.flow.step;
 
-import dev.sluice.flow.Count;
 import dev.sluice.flow.Output;
 import dev.sluice.flow.RunContext;
 import dev.sluice.flow.Stage;
@@ -34,6 +33,11 @@ public abstract class RowTransform implements BoundStep, Stage<RowBatch> {
   /** Gives the row that goes on, or null to filter it. Throws {@link BadRow} to reject it. */
   protected abstract @Nullable Row apply(Row row, RunContext context);
 
+  /** The same, for a caller that has single rows and no batches. */
+  public final @Nullable Row applyTo(Row row, RunContext context) {
+    return apply(row, context);
+  }
+
   @Override
   public final Schema output() {
     return output;
@@ -46,22 +50,14 @@ public abstract class RowTransform implements BoundStep, Stage<RowBatch> {
 
   @Override
   public final Worker<RowBatch> start(Output out, RunContext context) {
-    return batch -> {
-      out.count(Count.IN, batch.rows().size());
-      for (Row row : batch.rows()) {
-        Row result;
-        try {
-          result = apply(row, context);
-        } catch (BadRow reason) {
-          out.reject(row, reason);
-          continue;
-        }
-        if (result == null) {
-          out.filter();
-        } else {
-          out.pass(result);
-        }
-      }
-    };
+    return out.eachRow(
+        row -> {
+          Row result = apply(row, context);
+          if (result == null) {
+            out.filter();
+          } else {
+            out.pass(result);
+          }
+        });
   }
 }

@@ -60,7 +60,7 @@ public record UserStep(RowStep step) implements Step {
     protected @Nullable Row apply(Row row, RunContext context) {
       return UserCode.call(
               () -> {
-                Values result = step.apply(Values.of(names, row));
+                Values result = step.apply(Values.of(names, row, context));
                 return result == null
                     ? Optional.<Row>empty()
                     : Optional.of(row.with(result.arranged(output(), context.conversionsFor(row))));

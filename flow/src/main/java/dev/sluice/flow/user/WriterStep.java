@@ -72,7 +72,7 @@ public record WriterStep(RowWriter writer) implements Step {
           context.work(),
           row ->
               call(
-                  () -> writer.write(Values.of(names, row)),
+                  () -> writer.write(Values.of(names, row, context)),
                   () -> UserCode.where(name(), row.position(), context)));
       return List.of();
     }

@@ -5,7 +5,6 @@ import dev.sluice.flow.RunContext;
 import dev.sluice.flow.Split;
 import dev.sluice.flow.step.Binding;
 import dev.sluice.flow.step.BoundSource;
-import dev.sluice.flow.step.RunSettings;
 import dev.sluice.model.JobFailure;
 import dev.sluice.model.Schema;
 import dev.sluice.model.value.Conversions;
@@ -25,14 +24,19 @@ record BoundFiles(Schema schema, List<Member> members, Binding binding) implemen
 
   @Override
   public List<Split> splits() {
-    long most = binding.run().glance() ? RunSettings.GLANCE_ROWS : Long.MAX_VALUE;
+
     return members.stream()
         .filter(member -> binding.isWanted(member.shaper().input()))
         .flatMap(
             member ->
                 member.input().parts().stream()
                     .<Split>map(
-                        part -> new FileSplit(member.input().name(), part, member.shaper(), most)))
+                        part ->
+                            new FileSplit(
+                                member.input().name(),
+                                part,
+                                member.shaper(),
+                                member.input().mostRecords())))
         .toList();
   }
 

@@ -40,7 +40,7 @@ record FileColumns(
     List<Column> all = new ArrayList<>();
     List<List<Integer>> places = new ArrayList<>();
     for (List<Column> header : headers) {
-      places.add(place(renamed(header), all));
+      places.add(Schema.unite(renamed(header), all));
     }
     for (String name : optional) {
       if (Names.find(name, Schema.of(all).names()) < 0) {
@@ -74,24 +74,5 @@ record FileColumns(
                 .findFirst()
                 .ifPresent(index -> renamed.set(index, header.get(index).named(name))));
     return renamed;
-  }
-
-  /** Two columns of one file never share a place, however alike their names. */
-  static List<Integer> place(List<Column> header, List<Column> all) {
-    List<String> known = Schema.of(all).names();
-    List<String> own = Schema.of(header).names();
-    boolean same = known.equals(own);
-    List<Integer> places = new ArrayList<>();
-    for (int i = 0; i < header.size(); i++) {
-      int place = same ? i : Names.find(own.get(i), known);
-      if (place >= 0 && (same || Names.find(known.get(place), own) == i)) {
-        all.set(place, all.get(place).typed(all.get(place).type().unite(header.get(i).type())));
-      } else {
-        place = all.size();
-        all.add(header.get(i));
-      }
-      places.add(place);
-    }
-    return places;
   }
 }

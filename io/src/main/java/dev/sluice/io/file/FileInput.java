@@ -3,6 +3,7 @@ package dev.sluice.io.file;
 import dev.sluice.flow.Notes;
 import dev.sluice.flow.spill.WorkFolder;
 import dev.sluice.flow.step.Input;
+import dev.sluice.flow.step.RunSettings;
 import dev.sluice.model.JobFailure;
 import dev.sluice.model.Position;
 import dev.sluice.model.value.Notation;
@@ -21,10 +22,17 @@ final class FileInput implements Input {
   private final OpenFile content;
   private final FileNotation notation;
   private final long splitBytes;
+  private final boolean repeatable;
   private @Nullable List<Part> parts;
   private @Nullable String hash;
 
-  FileInput(SourceFile file, OpenFile content, FileNotation notation, long splitBytes) {
+  FileInput(
+      SourceFile file,
+      OpenFile content,
+      FileNotation notation,
+      long splitBytes,
+      boolean repeatable) {
+    this.repeatable = repeatable;
     this.file = file;
     this.content = content;
     this.notation = notation;
@@ -33,6 +41,10 @@ final class FileInput implements Input {
 
   OpenFile content() {
     return content;
+  }
+
+  long mostRecords() {
+    return file.glance() ? RunSettings.GLANCE_ROWS : Long.MAX_VALUE;
   }
 
   long unpackedBytes() {
@@ -63,7 +75,12 @@ final class FileInput implements Input {
 
   @Override
   public boolean isRepeatable() {
-    return true;
+    return repeatable;
+  }
+
+  @Override
+  public String version() {
+    return file.path().toFile().length() + "@" + file.path().toFile().lastModified();
   }
 
   @Override

@@ -40,9 +40,13 @@ public record FileSource(
 
   public static FileSource parse(Options options) {
     Setting path = options.require("file");
-    FileFormat format = Formats.of(options, path);
+    return parse(options, path.text(), Formats.of(options, path));
+  }
+
+  /** The options of a read whose file and format are settled otherwise. */
+  public static FileSource parse(Options options, String pattern, FileFormat format) {
     return new FileSource(
-        path.text(),
+        pattern,
         format.reader().apply(options),
         FileColumns.parse(options),
         FileNotation.Told.parse(options),
@@ -58,7 +62,7 @@ public record FileSource(
       Path path = binding.host().resolve(name);
       binding.shared(JobFiles.class, JobFiles::new).read(name, path);
       FileInput input =
-          open(new SourceFile(name, path.toString(), binding.run().glance()), binding);
+          open(new SourceFile(name, path.toString(), binding.run().glance()), true, binding);
       if (!input.content().columns().isEmpty()) {
         inputs.add(input);
       } else if (!allowEmpty) {
@@ -66,6 +70,17 @@ public record FileSource(
       }
       archive.ifPresent(folder -> binding.archive().put(path, binding.host().resolve(folder)));
     }
+    return bind(inputs, binding);
+  }
+
+  /** Reads a local copy of what was fetched from elsewhere, and may be different the next time. */
+  public BoundSource bindCopy(String name, Path copy, Binding binding) {
+    FileInput input =
+        open(new SourceFile(name, copy.toString(), binding.run().glance()), false, binding);
+    return bind(input.content().columns().isEmpty() ? List.of() : List.of(input), binding);
+  }
+
+  private BoundSource bind(List<FileInput> inputs, Binding binding) {
     if (inputs.isEmpty()) {
       return BoundSource.ABSENT;
     }
@@ -141,7 +156,7 @@ public record FileSource(
     }
   }
 
-  private FileInput open(SourceFile file, Binding binding) {
+  private FileInput open(SourceFile file, boolean repeatable, Binding binding) {
     if (!Files.isRegularFile(file.path())) {
       throw new Mistake(
           file.name()
@@ -155,7 +170,8 @@ public record FileSource(
           file,
           content,
           FileNotation.of(file.name(), content, notation),
-          binding.run().splitBytes());
+          binding.run().splitBytes(),
+          repeatable);
     } catch (IOException e) {
       throw new Mistake("cannot read " + file.name() + ": " + JobFailure.explain(e));
     } catch (Mistake mistake) {

@@ -60,6 +60,11 @@ public interface Dialect extends Serializable {
     return found.isEmpty() ? Optional.empty() : Optional.of(describe(session, found.get()));
   }
 
+  /** The names that other tables' indexes take away from this one's, where a schema shares them. */
+  default List<String> takenIndexNames(Session session, TableName table) throws SQLException {
+    return List.of();
+  }
+
   /** The statements that make and change tables, for this server's version. */
   Ddl ddl(Session session) throws SQLException;
 

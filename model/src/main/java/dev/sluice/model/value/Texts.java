@@ -56,6 +56,16 @@ public final class Texts {
     return left.length() - right.length();
   }
 
+  /** Users' text on one line, cut to a length, and with nothing that a terminal would obey. */
+  public static String printable(String text, int longest) {
+    String shown =
+        text.codePointCount(0, text.length()) > longest
+            ? text.substring(0, text.offsetByCodePoints(0, longest - 3)) + "..."
+            : text;
+    return CharMatcher.javaIsoControl()
+        .replaceFrom(shown.replace("\n", "\\n").replace("\t", "\\t").replace("\r", "\\r"), '?');
+  }
+
   /** As in "1 row" and "1,200 rows". */
   public static String count(long number, String noun) {
     return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");

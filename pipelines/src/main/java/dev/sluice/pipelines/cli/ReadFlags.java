@@ -1,10 +1,15 @@
 package dev.sluice.pipelines.cli;
 
 import com.google.common.base.Splitter;
+import dev.sluice.flow.step.Host;
+import dev.sluice.model.Location;
 import dev.sluice.model.job.Node;
+import dev.sluice.pipelines.job.JobFile;
+import dev.sluice.pipelines.job.JobParser;
 import dev.sluice.pipelines.job.Nodes;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Option;
 
@@ -20,6 +25,13 @@ final class ReadFlags {
   /** The options of a read that infers its types. */
   Node.Mapping read(String file, Nodes nodes) {
     return nodes.joined(nodes.map("file", file, "infer", true), nested(options));
+  }
+
+  /** A job that only reads the file. */
+  JobFile jobThatShows(String file, Host host) {
+    Nodes nodes = new Nodes(new Location(file, 0));
+    return JobParser.parse(
+        file, nodes.map("steps", List.of(nodes.map("read", read(file, nodes)))), Map.of(), host);
   }
 
   /** Makes a map of the keys with a point in them, and a list of what must be one. */

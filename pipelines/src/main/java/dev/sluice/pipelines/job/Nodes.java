@@ -2,6 +2,7 @@ package dev.sluice.pipelines.job;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableMap;
 import dev.sluice.model.Location;
 import dev.sluice.model.job.Node;
 import java.nio.file.Path;
@@ -53,6 +54,21 @@ public record Nodes(Location location) {
             || value instanceof TemporalAccessor
             || value instanceof Enum<?>;
     return plain ? text(value) : new Node.Embedded(value, location);
+  }
+
+  /** A map, in order, of keys and values that take turns. */
+  public static Map<String, String> pairs(String... keysAndValues) {
+    if (keysAndValues.length % 2 != 0) {
+      throw new IllegalArgumentException(
+          "'"
+              + keysAndValues[keysAndValues.length - 1]
+              + "' needs a partner: these arguments come in pairs");
+    }
+    ImmutableMap.Builder<String, String> pairs = ImmutableMap.builder();
+    for (int i = 0; i < keysAndValues.length; i += 2) {
+      pairs.put(keysAndValues[i], keysAndValues[i + 1]);
+    }
+    return pairs.buildOrThrow();
   }
 
   /** The entries of one map, then those of another. */

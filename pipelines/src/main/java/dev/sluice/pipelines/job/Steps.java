@@ -9,17 +9,27 @@ import dev.sluice.flow.user.WriterStep;
 import dev.sluice.io.dates.Dates;
 import dev.sluice.io.file.FileSource;
 import dev.sluice.io.file.FileWrite;
+import dev.sluice.io.http.HttpSource;
+import dev.sluice.io.http.HttpStep;
 import dev.sluice.io.jdbc.read.DatabaseSource;
 import dev.sluice.io.jdbc.write.TableWrite;
 import dev.sluice.model.Names;
 import dev.sluice.model.job.Options;
 import dev.sluice.model.job.Setting;
+import dev.sluice.transforms.branch.RouteRows;
 import dev.sluice.transforms.branch.SplitRows;
+import dev.sluice.transforms.branch.UniteRows;
 import dev.sluice.transforms.columns.Compute;
 import dev.sluice.transforms.columns.Drop;
 import dev.sluice.transforms.columns.Rename;
 import dev.sluice.transforms.filter.Filter;
 import dev.sluice.transforms.filter.Validate;
+import dev.sluice.transforms.log.Log;
+import dev.sluice.transforms.lookup.Lookup;
+import dev.sluice.transforms.reshape.Explode;
+import dev.sluice.transforms.reshape.Group;
+import dev.sluice.transforms.reshape.SetContext;
+import dev.sluice.transforms.reshape.Unique;
 import java.util.List;
 
 /** The kinds of step, source and target that a job can name. */
@@ -35,6 +45,15 @@ final class Steps {
           Filter.FILTER_OUT,
           Validate.KIND,
           SplitRows.KIND,
+          UniteRows.KIND,
+          RouteRows.KIND,
+          SetContext.KIND,
+          Explode.KIND,
+          Group.KIND,
+          Unique.KIND,
+          Lookup.KIND,
+          Log.KIND,
+          HttpStep.KIND,
           UserStep.KIND,
           new StepKind("write", (body, nested) -> target(body)));
 
@@ -44,7 +63,8 @@ final class Steps {
     return body.options(
         "file",
         options ->
-            switch (variant(options, List.of("file", "db", "dates", "java"))) {
+            switch (variant(options, List.of("file", "db", "http", "dates", "java"))) {
+              case "http" -> HttpSource.parse(options);
               case "db" -> DatabaseSource.parse(options);
               case "dates" -> Dates.parse(options);
               case "java" -> ReaderSource.parse(options);

@@ -4,6 +4,7 @@ import dev.sluice.flow.step.Chain;
 import dev.sluice.flow.step.JobSettings;
 import dev.sluice.flow.step.Read;
 import dev.sluice.flow.step.Source;
+import dev.sluice.flow.step.Step;
 import dev.sluice.flow.step.StepInfo;
 import dev.sluice.io.jdbc.SqlScript;
 import dev.sluice.model.Location;
@@ -34,6 +35,18 @@ public sealed interface Task {
     /** This job with another source. */
     public Job reading(Source source) {
       return new Job(settings, location, new Read(read.info(), source), chain, tests);
+    }
+
+    /** This job with a last write that goes nowhere, at which its rows can be inspected. */
+    public Job endingIn(String name) {
+      Chain.Link end =
+          new Chain.Link(new StepInfo(steps().size(), name, "write", "", location), Step.PASS);
+      return new Job(
+          settings,
+          location,
+          read,
+          new Chain(chain.name(), Stream.concat(chain.links().stream(), Stream.of(end)).toList()),
+          tests);
     }
 
     /** The job's own read, then those of its steps. */

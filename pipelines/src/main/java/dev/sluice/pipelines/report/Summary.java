@@ -31,7 +31,7 @@ public final class Summary {
       lines.add("rejects" + (report.rejected() > SHOWN ? ", the first " + SHOWN : "") + ":");
       try (Stream<RejectRecord> all = RejectRecord.in(rejects)) {
         all.limit(SHOWN)
-            .forEach(reject -> lines.add("  " + TextTable.printable(reject.toString(), 300)));
+            .forEach(reject -> lines.add("  " + Texts.printable(reject.toString(), 300)));
       }
       lines.add("by cause:");
       report.jobs().stream()
@@ -47,7 +47,7 @@ public final class Summary {
                           cause.code(),
                           cause.step(),
                           cause.column().isEmpty() ? "" : " in " + cause.column(),
-                          TextTable.printable(cause.example(), 120))));
+                          Texts.printable(cause.example(), 120))));
       lines.add("all rejects: " + rejects);
     }
     return lines;

@@ -2,6 +2,7 @@ package dev.sluice.pipelines.report;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.model.value.Texts;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -15,7 +16,7 @@ public final class TextTable {
   public static String of(List<List<String>> rows) {
     List<List<String>> cells =
         rows.stream()
-            .map(row -> row.stream().map(cell -> printable(cell, WIDEST_CELL)).toList())
+            .map(row -> row.stream().map(cell -> Texts.printable(cell, WIDEST_CELL)).toList())
             .toList();
     int[] widths =
         IntStream.range(0, cells.get(0).size())
@@ -34,19 +35,6 @@ public final class TextTable {
           .append('\n');
     }
     return table.toString();
-  }
-
-  /** Users' text on one line, cut to a length, and with nothing that a terminal would obey. */
-  public static String printable(String text, int longest) {
-    String shown =
-        length(text) > longest
-            ? text.substring(0, text.offsetByCodePoints(0, longest - 3)) + "..."
-            : text;
-    return shown
-        .replace("\n", "\\n")
-        .replace("\t", "\\t")
-        .replace("\r", "\\r")
-        .replaceAll("\\p{Cc}", "?");
   }
 
   private static int length(String text) {

@@ -107,7 +107,8 @@ public record BoundJob(Task.Job job, Binding binding, BoundSource source, ChainB
   }
 
   boolean usesFlink(RunOptions options) {
-    return Runners.usesFlink(options, binding.inputBytes());
+    return Runners.usesFlink(
+        options, options.settings().glance() ? binding.sideBytes() : binding.inputBytes());
   }
 
   /** Fails the job if it has rejected more than it may, or all that it read. */

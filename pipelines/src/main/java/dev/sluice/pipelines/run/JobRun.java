@@ -41,6 +41,7 @@ final class JobRun implements AutoCloseable {
     this.binding = binding;
     this.options = options;
     this.work = work;
+    binding.useWorkFolder(work);
   }
 
   /** Whether the job got far enough to change anything. */
@@ -78,8 +79,6 @@ final class JobRun implements AutoCloseable {
   }
 
   private void settle(BoundJob bound, RunContext context) throws IOException {
-    notes.throwFailure();
-    job.settings().rejectLimit().check(notes.rejected(), notes.read());
     for (Participant.Phase phase : Participant.Phase.values()) {
       List<Participant> due =
           binding.participants().stream()
@@ -88,12 +87,16 @@ final class JobRun implements AutoCloseable {
       for (List<Participant> some :
           Lists.partition(due, phase == Participant.Phase.FILES ? Integer.MAX_VALUE : 1)) {
         Notes before = notes;
+        if (phase != Participant.Phase.LOGS) {
+          before.throwFailure();
+          job.settings().rejectLimit().check(before.rejected(), before.read());
+        }
         Parallel.map(
                 some, context.parallelism(), participant -> participant.settle(before, context))
             .forEach(more -> notes = notes.and(more));
-        notes.throwFailure();
       }
     }
+    notes.throwFailure();
     bound.checkRejects(notes);
   }
 
@@ -118,16 +121,13 @@ final class JobRun implements AutoCloseable {
 
   /** Adds the rejects to the file, and tells what the job came to. */
   JobReport report(Status status, Path rejects) throws IOException {
-    Map<String, Map<String, String>> detected = new LinkedHashMap<>();
-    binding.inputs().stream()
-        .filter(input -> !input.detected().isEmpty())
-        .forEach(input -> detected.put(input.name(), input.detected()));
+
     return new JobReport(
         job.name(),
         status,
         runner,
         job.steps().stream().map(step -> StepReport.of(step, notes)).toList(),
-        detected,
+        binding.detected(),
         Stream.concat(binding.remarks().stream(), notes.remarks().stream()).toList(),
         seconds,
         RejectLog.append(rejects, job.steps(), binding.inputs(), notes, work));

@@ -34,16 +34,40 @@ public record RunOptions(
     FLINK
   }
 
-  /** For a look at a job that writes nothing. */
-  public static RunOptions harmless(boolean glance) {
+  /** What the command line does when it is given no options. */
+  public static RunOptions usual() {
+    return of(
+        Runner.AUTO,
+        new RunSettings(
+            Runtime.getRuntime().availableProcessors(),
+            RunSettings.DEFAULT_SPLIT_BYTES,
+            false,
+            false,
+            false));
+  }
+
+  /** In this process, with no copy of the report or the rejects. */
+  public static RunOptions of(Runner runner, RunSettings settings) {
     return new RunOptions(
-        Runner.DIRECT,
-        new RunSettings(1, RunSettings.DEFAULT_SPLIT_BYTES, true, false, glance),
+        runner,
+        settings,
         Optional.empty(),
         Optional.empty(),
         Optional.empty(),
         Optional.empty(),
         List.of(),
         List.of());
+  }
+
+  /** For a look at a job that writes nothing. */
+  public static RunOptions harmless(boolean glance) {
+    return of(
+        Runner.AUTO,
+        new RunSettings(
+            Runtime.getRuntime().availableProcessors(),
+            RunSettings.DEFAULT_SPLIT_BYTES,
+            true,
+            false,
+            glance));
   }
 }

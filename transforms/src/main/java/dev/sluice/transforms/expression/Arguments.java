@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.flow.RunContext;
+import dev.sluice.flow.user.UserCode;
 import dev.sluice.model.Row;
 import dev.sluice.model.value.Comparisons;
 import dev.sluice.model.value.Conversions;
@@ -77,6 +78,10 @@ final class Arguments {
 
   Conversions conversions() {
     return context.conversionsFor(row);
+  }
+
+  String where(String what) {
+    return UserCode.where(what, row.position(), context);
   }
 
   Instant now() {

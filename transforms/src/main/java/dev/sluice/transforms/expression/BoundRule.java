@@ -4,8 +4,10 @@ import dev.sluice.flow.RunContext;
 import dev.sluice.flow.step.BoundStep;
 import dev.sluice.model.BadRow;
 import dev.sluice.model.Row;
+import dev.sluice.model.Schema;
 import dev.sluice.model.Type;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,19 @@ public record BoundRule(Type type, Evaluator evaluator, Set<Integer> columns)
 
   public @Nullable Object evaluate(Row row, RunContext context) {
     return evaluator.evaluate(row, context);
+  }
+
+  /** A row of a value for each rule. A rule that fails names its column. */
+  public static Row evaluateAll(List<BoundRule> rules, Schema output, Row row, RunContext context) {
+    @Nullable Object[] values = new Object[rules.size()];
+    for (int i = 0; i < values.length; i++) {
+      try {
+        values[i] = rules.get(i).evaluate(row, context);
+      } catch (BadRow reason) {
+        throw reason.inColumn(output.column(i).name());
+      }
+    }
+    return row.with(values);
   }
 
   public boolean holds(Row row, RunContext context) {

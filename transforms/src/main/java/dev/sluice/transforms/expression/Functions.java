@@ -1,7 +1,13 @@
 package dev.sluice.transforms.expression;
 
+import dev.sluice.api.RowFunction;
+import dev.sluice.flow.user.UserCode;
 import dev.sluice.model.Mistake;
+import dev.sluice.model.Type;
+import dev.sluice.model.value.JavaValues;
 import java.util.List;
+import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.Set;
 
 /** The functions and operators that a job's expressions can call. */
@@ -38,6 +44,11 @@ final class Functions {
         return family.definition();
       }
     }
+    for (RowFunction function : ServiceLoader.load(RowFunction.class)) {
+      if (function.name().equals(name)) {
+        return call -> bind(UserCode.sendable(function), call);
+      }
+    }
     if (name.matches("count|sum|min|max|avg|first|last|list")) {
       throw new Mistake(
           name
@@ -45,5 +56,22 @@ final class Functions {
               + " such function");
     }
     throw Mistake.unknown("function", name, names());
+  }
+
+  private static Typed bind(RowFunction function, CallSite call) {
+    List<Type> parameters = function.parameters();
+    Type result = function.result();
+    return call.arity(parameters.size(), parameters.size())
+        .taking(parameters.toArray(Type[]::new))
+        .strict(
+            result,
+            a ->
+                UserCode.call(
+                        () ->
+                            Optional.ofNullable(
+                                    JavaValues.toValue(function.apply(a.from(0).toList())))
+                                .map(value -> a.conversions().exact(value, result)),
+                        () -> a.where("the function " + function.name()))
+                    .orElse(null));
   }
 }

@@ -75,6 +75,15 @@ public record PostgresDialect() implements Dialect {
   }
 
   @Override
+  public List<String> takenIndexNames(Session session, TableName table) throws SQLException {
+    return session.texts(
+        "SELECT indexname FROM pg_indexes WHERE schemaname = coalesce(nullif(?, ''),"
+            + " current_schema()) AND tablename <> ?",
+        table.schema(),
+        table.name());
+  }
+
+  @Override
   public Ddl ddl(Session session) {
     return new PostgresDdl();
   }

@@ -83,6 +83,12 @@ public record SqliteDialect() implements Dialect {
   }
 
   @Override
+  public List<String> takenIndexNames(Session session, TableName table) throws SQLException {
+    return session.texts(
+        "SELECT name FROM sqlite_master WHERE type <> 'index' OR tbl_name <> ?", table.name());
+  }
+
+  @Override
   public Ddl ddl(Session session) {
     return new SqliteDdl();
   }

@@ -13,11 +13,16 @@ final class Checksum {
 
   private final CRC32C crc = new CRC32C();
   private final boolean withValues;
+  private final int ignoredEnd;
   private long sum;
 
-  /** Without values it covers only which rows there are, and in what order. */
-  Checksum(boolean withValues) {
+  /**
+   * Without values it covers only which rows there are, and in what order. It never covers each
+   * entry's last bytes.
+   */
+  Checksum(boolean withValues, int ignoredEnd) {
     this.withValues = withValues;
+    this.ignoredEnd = ignoredEnd;
   }
 
   static String total(List<String> parts) {
@@ -26,7 +31,7 @@ final class Checksum {
 
   void add(ByteSink entry, int keyLength) {
     crc.reset();
-    crc.update(entry.array(), 0, withValues ? entry.size() : keyLength);
+    crc.update(entry.array(), 0, withValues ? entry.size() - ignoredEnd - 1 : keyLength);
     long mixed = (crc.getValue() + 1) * ODD_MIXER;
     sum += mixed ^ (mixed >>> 29);
   }

@@ -63,13 +63,17 @@ final class DatabaseTarget implements Participant {
     return binding;
   }
 
-  BoundStep add(TableWrite write, Upstream input, StepInfo info) {
+  BoundStep add(TableWrite given, Upstream input, StepInfo info) {
     if (!input.schema().known()) {
       return new BoundStep.Broken(input.schema());
     }
     try (Session session = database.open(Database.Access.READ)) {
-      Optional<StoredTable> stored = database.dialect().find(session, write.table());
-      TableName name = stored.map(StoredTable::name).orElse(write.table());
+      Optional<StoredTable> stored = database.dialect().find(session, given.table());
+      TableName name = stored.map(StoredTable::name).orElse(given.table());
+      TableWrite write =
+          given.indexes().isEmpty()
+              ? given
+              : given.avoiding(database.dialect().takenIndexNames(session, name));
       List<TableTarget> earlier =
           tables.stream().filter(other -> other.shape().table().name().equals(name)).toList();
       Optional<StoredTable> expected =

@@ -11,8 +11,9 @@ import org.jspecify.annotations.Nullable;
  * All that the writer of one table needs to know.
  *
  * @param ledger null if the database lets none be made
- * @param inputs a digest of the job and of the content of its files
- * @param repeatable whether that digest settles every value, as all inputs are files
+ * @param inputs a digest of the job and of its files
+ * @param checksValues whether a resumed run must have the same values too, and not just the same
+ *     rows
  * @param carriesRows whether the stored rows go on to later steps
  * @param startsEmpty whether the table had no rows beforehand
  */
@@ -24,7 +25,7 @@ record Load(
     int batchSize,
     @Nullable Ledger ledger,
     String inputs,
-    boolean repeatable,
+    boolean checksValues,
     boolean carriesRows,
     boolean startsEmpty,
     boolean dryRun,

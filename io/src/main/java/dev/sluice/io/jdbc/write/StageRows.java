@@ -1,7 +1,8 @@
 package dev.sluice.io.jdbc.write;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
-import dev.sluice.flow.Count;
 import dev.sluice.flow.Note;
 import dev.sluice.flow.Output;
 import dev.sluice.flow.RunContext;
@@ -25,12 +26,14 @@ import dev.sluice.model.bytes.RowCodec;
 import dev.sluice.model.value.Conversions;
 import dev.sluice.model.value.Json;
 import dev.sluice.model.value.Notation;
+import dev.sluice.model.value.Texts;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,22 +48,16 @@ record StageRows(Load load, Schema rows, Instant touchTime, Set<Integer> skipped
   public Worker<RowBatch> start(Output out, RunContext context) {
     Spool staged = out.spool(load.staged());
     Encoder encoder = encoder(context);
-    Checksum checksum = new Checksum(!load.repeatable());
+    Checksum checksum = new Checksum(load.checksValues(), encoder.touchedBytes);
     out.atFinish(() -> out.note(new Note.Fact(load.checksum(), checksum.toString())));
-    return batch -> {
-      out.count(Count.IN, batch.rows().size());
-      for (Row row : batch.rows()) {
-        if (!skipped.isEmpty() && skipped.contains(row.position().input())) {
-          out.filter();
-          continue;
-        }
-        try {
-          encoder.stage(row, staged, checksum);
-        } catch (BadRow reason) {
-          out.reject(row, reason);
-        }
-      }
-    };
+    return out.eachRow(
+        row -> {
+          if (!skipped.isEmpty() && skipped.contains(row.position().input())) {
+            out.filter();
+          } else {
+            encoder.stage(row, staged, checksum);
+          }
+        });
   }
 
   Encoder encoder(RunContext context) {
@@ -79,6 +76,7 @@ record StageRows(Load load, Schema rows, Instant touchTime, Set<Integer> skipped
     private final boolean[] inKey;
     private final @Nullable Object[] cells;
     private final List<@Nullable Object> group;
+    private final int touchedBytes;
     private final ByteSink origin = new ByteSink();
 
     private Encoder(StageRows stage, RunContext context) {
@@ -98,6 +96,10 @@ record StageRows(Load load, Schema rows, Instant touchTime, Set<Integer> skipped
       for (int i = rows.size(); i < cells.length; i++) {
         cells[i] = touch(plan.columns().get(i), stage.touchTime());
       }
+      touchedBytes =
+          IntStream.range(rows.size(), cells.length)
+              .map(i -> Texts.of(requireNonNull(cells[i])).length() + 1)
+              .sum();
       group = load.isSorted() ? Lists.transform(plan.key(), cell -> cells[cell]) : List.of();
     }
 

@@ -133,8 +133,8 @@ final class TableTarget implements BoundStep {
   void recall(Session session) throws SQLException {
     empty = !existed || isEmpty(session);
     Ledger ledger = ledger(name());
-    boolean remembers = !startsAfresh() && ledger.isUsable(session, false);
-    if (shape.mode() == Mode.APPEND && isRepeatable()) {
+    boolean remembers = binding.isDriven() && !startsAfresh() && ledger.isUsable(session, false);
+    if (appendsFiles()) {
       skipLoadedFiles(session, remembers ? Optional.of(ledger) : Optional.empty());
     }
     Optional<Progress> earlier =
@@ -172,12 +172,21 @@ final class TableTarget implements BoundStep {
         .allMatch(file -> binding.inputs().get(file).isRepeatable());
   }
 
+  /**
+   * An append goes by the content of its files. Other loads go by their staged values, which saves
+   * reading the files twice.
+   */
   private String inputsDigest() {
-    return Digests.of(
-        Stream.concat(
-                Stream.of(binding.job().digest().get()),
-                binding.inputs().stream().map(each -> each.contentHash().orElse("")))
-            .toList());
+    Stream<String> files =
+        binding.sourceInputs().stream()
+            .map(binding.inputs()::get)
+            .filter(Input::isRepeatable)
+            .map(each -> appendsFiles() ? each.contentHash().orElseThrow() : each.version());
+    return Digests.of(Stream.concat(Stream.of(binding.job().digest().get()), files).toList());
+  }
+
+  private boolean appendsFiles() {
+    return shape.mode() == Mode.APPEND && isRepeatable();
   }
 
   /** Creates what is missing. */
@@ -186,7 +195,7 @@ final class TableTarget implements BoundStep {
     StoredTable table = shape.table();
     Ledger ledger = null;
     if (!dryRun) {
-      boolean hasLedger = ledger(name()).provide(session);
+      boolean hasLedger = binding.isDriven() && ledger(name()).provide(session);
       if (!hasLedger && shape.mode() == Mode.APPEND && write.mode().isPresent()) {
         throw new InvalidJob(
             info.location()
@@ -216,7 +225,7 @@ final class TableTarget implements BoundStep {
             write.batchSize(),
             ledger,
             inputsDigest(),
-            binding.inputs().stream().allMatch(Input::isRepeatable),
+            !appendsFiles(),
             input.consumed(),
             empty,
             dryRun,
@@ -338,10 +347,7 @@ final class TableTarget implements BoundStep {
     if (shape.mode() == Mode.REPLACE) {
       ledger.forgetFiles(session);
     }
-    for (int file :
-        shape.mode() == Mode.APPEND && isRepeatable()
-            ? binding.sourceInputs()
-            : List.<Integer>of()) {
+    for (int file : appendsFiles() ? binding.sourceInputs() : List.<Integer>of()) {
       ledger.rememberFile(
           session,
           binding.inputs().get(file).contentHash().orElseThrow(),

@@ -87,16 +87,34 @@ public record TableWrite(
 
   /** The same write, to a table that has no indexes yet. */
   TableWrite into(TableName other) {
+    return with(other, List.of());
+  }
+
+  /** The same write, with the table's name in front of each index name that is taken. */
+  TableWrite avoiding(List<String> taken) {
+    return with(
+        table,
+        indexes.stream()
+            .map(
+                index ->
+                    taken.contains(index.name())
+                        ? new Index(
+                            table.name() + "_" + index.name(), index.columns(), index.kind(), false)
+                        : index)
+            .toList());
+  }
+
+  private TableWrite with(TableName name, List<Index> others) {
     return new TableWrite(
         db,
-        other,
+        name,
         key,
         mode,
         batchSize,
         insertOnly,
         touch,
         addColumns,
-        List.of(),
+        others,
         allowEmpty,
         reshape,
         lengths);

@@ -1,0 +1,140 @@
+package dev.sluice.io.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.flow.RejectLimit;
+import dev.sluice.flow.RunContext;
+import dev.sluice.flow.Topic;
+import dev.sluice.flow.beam.Wiring;
+import dev.sluice.flow.step.Binding;
+import dev.sluice.flow.step.BoundStep;
+import dev.sluice.flow.step.RowTransform;
+import dev.sluice.flow.step.Step;
+import dev.sluice.flow.step.StepInfo;
+import dev.sluice.flow.step.StepKind;
+import dev.sluice.flow.step.Upstream;
+import dev.sluice.io.jdbc.DatabaseUrls;
+import dev.sluice.model.Row;
+import dev.sluice.model.RowBatch;
+import dev.sluice.model.Schema;
+import dev.sluice.model.Type;
+import dev.sluice.model.job.Options;
+import dev.sluice.model.job.Setting;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.beam.sdk.values.PCollection;
+
+/**
+ * {@code http}: a request for each row.
+ *
+ * @param rate the most requests in a second, or 0 for any number
+ */
+public record HttpStep(
+    String url,
+    Method method,
+    Endpoint endpoint,
+    Optional<String> into,
+    int concurrency,
+    double rate)
+    implements Step {
+  public static final StepKind KIND =
+      new StepKind("http", (body, nested) -> body.options("url", HttpStep::parse));
+
+  /** The request's method. */
+  public enum Method {
+    GET,
+    POST,
+    PUT,
+    PATCH,
+    DELETE,
+    HEAD
+  }
+
+  private static HttpStep parse(Options options) {
+    return new HttpStep(
+        DatabaseUrls.fill(options.require("url")),
+        options.read("method", setting -> setting.oneOf(Method.class)).orElse(Method.GET),
+        Endpoint.parse(options),
+        options.read("into", Setting::text),
+        options.read("concurrency", setting -> setting.atLeast(1)).orElse(4),
+        options.read("rate", HttpStep::rate).orElse(0.0));
+  }
+
+  private static double rate(Setting setting) {
+    Matcher rate = Pattern.compile("(\\d*\\.?\\d+) ?(?:/ ?([smh])[a-z]*)?").matcher(setting.text());
+    if (!rate.matches() || Double.parseDouble(rate.group(1)) == 0) {
+      throw setting.mistake("rate must be a number of requests per second, or one such as 100/min");
+    }
+    return Double.parseDouble(rate.group(1))
+        / Math.pow(60, "smh".indexOf(requireNonNullElse(rate.group(2), "s")));
+  }
+
+  private Schema output(Schema input) {
+    return into.map(name -> input.with(name, Type.ANY)).orElse(input);
+  }
+
+  /** The reply's column is there, and null. */
+  @Override
+  public Step standIn() {
+    return (input, info, binding) -> {
+      RowUrl.bind(url, input.schema());
+      return new Unasked(info, output(input.schema()));
+    };
+  }
+
+  @Override
+  public BoundStep bind(Upstream input, StepInfo info, Binding binding) {
+    if (binding.run().dryRun()) {
+      return standIn().bind(input, info, binding);
+    }
+    binding.addEffect(info.name());
+    Schema output = output(input.schema());
+    Requests requests =
+        new Requests(
+            RowUrl.bind(url, input.schema()),
+            method,
+            endpoint,
+            output.size(),
+            into.map(output::indexOf).orElse(-1),
+            concurrency,
+            rate);
+    return new Bound(
+        info,
+        output,
+        requests,
+        binding.join(new RunKey(binding, info)),
+        binding.job().rejectLimit());
+  }
+
+  /** One worker sends all requests, so that the limits hold for the job and not for each worker. */
+  private record Bound(
+      StepInfo info, Schema output, Requests requests, RunKey key, RejectLimit limit)
+      implements BoundStep {
+    @Override
+    public PCollection<RowBatch> expand(PCollection<RowBatch> input, Wiring wiring) {
+      Topic waiting = new Topic(info.id(), "requests");
+      wiring.spool(info, input, waiting);
+      return wiring.apply(info, wiring.afterAll(info), requests.stage(waiting, key.value(), limit));
+    }
+
+    @Override
+    public Row salvage(Row row, RunContext context) {
+      return requests.withReply(row, UNKNOWN);
+    }
+  }
+
+  private static final class Unasked extends RowTransform {
+    private static final long serialVersionUID = 1;
+
+    Unasked(StepInfo info, Schema output) {
+      super(info, output, Set.of());
+    }
+
+    @Override
+    protected Row apply(Row row, RunContext context) {
+      return row.with(row.copyValues(output().size()));
+    }
+  }
+}

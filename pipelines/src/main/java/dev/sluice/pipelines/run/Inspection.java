@@ -1,0 +1,76 @@
+package dev.sluice.pipelines.run;
+
+import dev.sluice.flow.Notes;
+import dev.sluice.flow.spill.WorkFolder;
+import dev.sluice.flow.step.Binding;
+import dev.sluice.flow.step.Host;
+import dev.sluice.flow.step.Keep;
+import dev.sluice.flow.step.StepInfo;
+import dev.sluice.model.Mistakes;
+import dev.sluice.model.Row;
+import dev.sluice.model.Schema;
+import dev.sluice.pipelines.job.Task;
+import dev.sluice.pipelines.report.RejectLog;
+import dev.sluice.pipelines.report.RejectRecord;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Runs a job with no effects, and gives the rows that reach some of its steps. */
+public record Inspection(
+    List<Sample> samples,
+    List<RejectRecord> rejects,
+    long rejected,
+    Map<String, Map<String, String>> detected) {
+  /** The first rows that reach a step. */
+  public record Sample(StepInfo step, Schema schema, List<Row> rows) {}
+
+  /** With a glance, only the first rows of each input are read. */
+  public static Inspection of(
+      Task.Job job,
+      Mistakes mistakes,
+      Predicate<StepInfo> chosen,
+      int mostRows,
+      boolean glance,
+      Host host)
+      throws IOException {
+    RunOptions options = RunOptions.harmless(glance);
+    try (WorkSpace space = WorkSpace.temporary();
+        Binding binding = new Binding(job.settings(), options.settings(), host, mistakes)) {
+      WorkFolder work = space.newFolder();
+      binding.useWorkFolder(work);
+      binding.inspect(chosen);
+      BoundJob bound = BoundJob.of(job, binding);
+      mistakes.throwIfAny();
+      Notes notes = bound.isIdle() ? Notes.NONE : bound.runPipeline(options, binding.context(work));
+      List<Sample> samples = new ArrayList<>();
+      for (Keep kept :
+          binding.kept().stream()
+              .sorted(Comparator.comparingInt(each -> each.info().id()))
+              .toList()) {
+        List<Row> rows = new ArrayList<>();
+        Keep.forEachRow(
+            kept.info(),
+            notes,
+            work,
+            row -> {
+              if (rows.size() < mostRows) {
+                rows.add(row);
+              }
+            });
+        samples.add(new Sample(kept.info(), kept.input(), rows));
+      }
+      Path log = work.newFile();
+      RejectLog.append(log, job.steps(), binding.inputs(), notes, work);
+      try (Stream<RejectRecord> rejects = RejectRecord.in(log)) {
+        return new Inspection(
+            samples, rejects.limit(mostRows).toList(), notes.rejected(), binding.detected());
+      }
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package dev.sluice.transforms.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.flow.Note;
+import dev.sluice.flow.Notes;
+import dev.sluice.flow.RunContext;
+import dev.sluice.flow.step.Binding;
+import dev.sluice.flow.step.BoundStep;
+import dev.sluice.flow.step.Keep;
+import dev.sluice.flow.step.Participant;
+import dev.sluice.flow.step.Step;
+import dev.sluice.flow.step.StepInfo;
+import dev.sluice.flow.step.StepKind;
+import dev.sluice.flow.step.Upstream;
+import dev.sluice.model.job.RowTemplate;
+import dev.sluice.model.value.Texts;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Locale;
+import org.slf4j.LoggerFactory;
+
+/** {@code log}: a line on standard error for each row. The driver prints them, in input order. */
+public record Log(String message, Level level) implements Step {
+  public static final StepKind KIND =
+      new StepKind(
+          "log",
+          (body, nested) ->
+              body.options(
+                  "message",
+                  options ->
+                      new Log(
+                          options.require("message").text(),
+                          options
+                              .read("level", setting -> setting.oneOf(Level.class))
+                              .orElse(Level.INFO))));
+
+  /** {@code DEBUG} shows only with {@code --verbose}. */
+  public enum Level {
+    DEBUG,
+    INFO,
+    WARN,
+    WARNING,
+    ERROR
+  }
+
+  @Override
+  public BoundStep bind(Upstream input, StepInfo info, Binding binding) {
+    RowTemplate template = RowTemplate.bind(message, input.schema());
+    BoundStep passing = Step.PASS.bind(input, info, binding);
+    if (level == Level.DEBUG && !LoggerFactory.getLogger(Log.class).isInfoEnabled()) {
+      return passing;
+    }
+    binding.join(
+        new Printer(
+            info, template, level.name().toLowerCase(Locale.ROOT) + ": ", binding.host().err()));
+    return new Keep(info, input.schema(), passing);
+  }
+
+  private record Printer(StepInfo info, RowTemplate template, String prefix, PrintStream err)
+      implements Participant {
+    @Override
+    public Phase phase() {
+      return Phase.LOGS;
+    }
+
+    @Override
+    public List<Note> settle(Notes notes, RunContext context) throws IOException {
+      PrintWriter lines = new PrintWriter(err, false, UTF_8);
+      Keep.forEachRow(
+          info,
+          notes,
+          context.work(),
+          row ->
+              lines.println(
+                  prefix
+                      + template.fill(
+                          column -> {
+                            Object value = row.get(column);
+                            return value == null
+                                ? ""
+                                : Texts.printable(Texts.of(value), Integer.MAX_VALUE);
+                          })));
+      lines.flush();
+      return List.of();
+    }
+  }
+}

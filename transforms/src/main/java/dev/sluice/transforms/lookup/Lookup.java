@@ -1,0 +1,180 @@
+package dev.sluice.transforms.lookup;
+
+import dev.sluice.flow.Count;
+import dev.sluice.flow.Topic;
+import dev.sluice.flow.beam.Wiring;
+import dev.sluice.flow.step.Binding;
+import dev.sluice.flow.step.BoundSource;
+import dev.sluice.flow.step.BoundStep;
+import dev.sluice.flow.step.Read;
+import dev.sluice.flow.step.Step;
+import dev.sluice.flow.step.StepInfo;
+import dev.sluice.flow.step.StepKind;
+import dev.sluice.flow.step.Upstream;
+import dev.sluice.model.Column;
+import dev.sluice.model.Mistake;
+import dev.sluice.model.Position;
+import dev.sluice.model.Row;
+import dev.sluice.model.RowBatch;
+import dev.sluice.model.Schema;
+import dev.sluice.model.Type;
+import dev.sluice.model.bytes.ByteSink;
+import dev.sluice.model.bytes.RowCodec;
+import dev.sluice.model.job.Setting;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.beam.sdk.values.PCollection;
+
+/**
+ * {@code lookup}: adds columns from the one row of another source that matches.
+ *
+ * @param match for each column here, the one there
+ * @param take for each new column, the one there
+ */
+public record Lookup(
+    Read from, Map<String, String> match, Map<String, String> take, Missing missing)
+    implements Step {
+  public static final StepKind KIND =
+      new StepKind(
+          "lookup",
+          (body, nested) ->
+              body.options(
+                  options ->
+                      new Lookup(
+                          nested.read(options.require("from")),
+                          pairs(options.require("match")),
+                          options.find("take").map(Lookup::pairs).orElse(Map.of()),
+                          options
+                              .read("missing", setting -> setting.oneOf(Missing.class))
+                              .orElse(Missing.REJECT))));
+
+  /** What becomes of a row that nothing matches. */
+  public enum Missing {
+    REJECT,
+    KEEP
+  }
+
+  /** A map, or a list of names that are the same on both sides. */
+  private static Map<String, String> pairs(Setting setting) {
+    Map<String, String> pairs = new LinkedHashMap<>();
+    if (setting.isMapping()) {
+      setting.entries().forEach(entry -> pairs.put(entry.name(), entry.text()));
+    } else {
+      setting.texts().forEach(name -> pairs.put(name, name));
+    }
+    return pairs;
+  }
+
+  @Override
+  public List<Read> sources() {
+    return List.of(from);
+  }
+
+  @Override
+  public BoundStep bind(Upstream input, StepInfo info, Binding binding) {
+    BoundSource source = binding.inFull(() -> from.source().bind(binding));
+    Schema here = input.schema();
+    Schema there = source.schema();
+    if (!there.known()) {
+      throw new Mistake("the lookup's source has no rows to tell its columns by");
+    }
+    if (!here.known()) {
+      return new BoundStep.Broken(here);
+    }
+    if (match.isEmpty()) {
+      throw new Mistake("match needs at least one pair of columns, as in {customer_id: id}");
+    }
+    List<Integer> ours = match.keySet().stream().map(here::use).toList();
+    List<Integer> theirs = match.values().stream().map(there::use).toList();
+    List<Type> types =
+        IntStream.range(0, ours.size())
+            .mapToObj(i -> common(here.column(ours.get(i)), there.column(theirs.get(i))))
+            .toList();
+    List<Integer> taken = take.values().stream().map(there::use).toList();
+    Schema output = here;
+    for (Map.Entry<String, String> column : take.entrySet()) {
+      output = output.with(column.getKey(), there.column(there.indexOf(column.getValue())).type());
+    }
+    String parameter = "lookup@" + info.id();
+    binding.addSideSource(
+        source,
+        wiring ->
+            index(
+                from.info(),
+                wiring.read(from.info(), source.splits()),
+                new LookupKey(theirs, types),
+                taken,
+                parameter,
+                wiring));
+    return new LookUpRows(
+        info,
+        output,
+        new LookupKey(ours, types),
+        take.keySet().stream().map(output::indexOf).toList(),
+        parameter,
+        missing == Missing.KEEP);
+  }
+
+  /** Text is converted to the other side's type, as it is in a comparison. */
+  private static Type common(Column here, Column there) {
+    if (!here.type().mayBecome(there.type())) {
+      throw new Mistake(
+          "cannot match '"
+              + here.name()
+              + "' ("
+              + here.type()
+              + ") with '"
+              + there.name()
+              + "' ("
+              + there.type()
+              + ")");
+    }
+    Type type =
+        here.type().isLoose()
+            ? there.type()
+            : there.type().isLoose() ? here.type() : here.type().unite(there.type());
+    return type.isNumber() ? Type.DECIMAL : type.isLoose() ? Type.TEXT : type;
+  }
+
+  private static void index(
+      StepInfo read,
+      PCollection<RowBatch> rows,
+      LookupKey key,
+      List<Integer> taken,
+      String parameter,
+      Wiring wiring) {
+    Topic topic = new Topic(read.id(), "lookup");
+    wiring.applySafe(
+        read,
+        rows,
+        (out, context) ->
+            batch -> {
+              for (Row row : batch.rows()) {
+                List<Object> values = key.of(row, context);
+                if (values != null) {
+                  ByteSink entry = out.spool(topic).begin(values, row.position());
+                  taken.forEach(column -> RowCodec.writeValue(row.get(column), entry));
+                  out.spool(topic).add();
+                }
+              }
+            });
+    wiring.define(
+        read,
+        List.of(parameter),
+        wiring.applySafe(
+            read,
+            wiring.afterAll(read),
+            (out, context) ->
+                notes -> {
+                  Path location = context.work().newFile();
+                  LookupIndex.write(
+                      notes.runs(topic, context.work()),
+                      notes.count(read.id(), Count.OUT),
+                      location);
+                  out.emit(new Row(Position.ofLine(0, 0), new Object[] {location.toString()}), 0);
+                }));
+  }
+}

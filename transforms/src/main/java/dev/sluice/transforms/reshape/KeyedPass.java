@@ -1,0 +1,116 @@
+package dev.sluice.transforms.reshape;
+
+import com.google.common.collect.Lists;
+import dev.sluice.flow.Count;
+import dev.sluice.flow.Output;
+import dev.sluice.flow.RunContext;
+import dev.sluice.flow.Split;
+import dev.sluice.flow.Spool;
+import dev.sluice.flow.Topic;
+import dev.sluice.flow.beam.Wiring;
+import dev.sluice.flow.spill.Entry;
+import dev.sluice.flow.spill.KeyRange;
+import dev.sluice.flow.spill.Merge;
+import dev.sluice.flow.spill.SortedRuns;
+import dev.sluice.flow.step.StepInfo;
+import dev.sluice.model.BadRow;
+import dev.sluice.model.Row;
+import dev.sluice.model.RowBatch;
+import dev.sluice.model.bytes.RowCodec;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Set;
+import org.apache.beam.sdk.values.PCollection;
+
+/**
+ * Sees the rows of each key together and in input order, however many keys or rows there are: they
+ * are sorted on disk by key, handled a range of keys per worker, and sorted back by position.
+ */
+final class KeyedPass {
+  /** Takes one key's rows, one at a time. */
+  interface Fold {
+    void add(Row row);
+
+    /** The one row that they come to. */
+    Row result();
+  }
+
+  /** Starts a fold with a key's first row. */
+  @FunctionalInterface
+  interface Folder extends Serializable {
+    Fold start(Row first, RunContext context);
+  }
+
+  /** Makes of a row what is kept of it. May throw {@link BadRow}. */
+  @FunctionalInterface
+  interface Extract extends Serializable {
+    Row of(Row row, RunContext context);
+  }
+
+  private KeyedPass() {}
+
+  /** Each key's rows but one count as filtered. The key's columns are those of the extracts. */
+  static PCollection<RowBatch> expand(
+      StepInfo info,
+      PCollection<RowBatch> input,
+      Wiring wiring,
+      Set<String> parameters,
+      Extract extract,
+      List<Integer> key,
+      Folder folder) {
+    Topic keyed = new Topic(info.id(), "keyed");
+    Topic results = new Topic(info.id(), "results");
+    wiring.apply(
+        info,
+        input,
+        (out, context) ->
+            out.eachRow(
+                row -> {
+                  Row kept = extract.of(row, context);
+                  Spool spool = out.spool(keyed);
+                  RowCodec.writeRow(
+                      kept,
+                      spool.begin(
+                          key.isEmpty() ? List.of(0L) : Lists.transform(key, kept::get),
+                          row.position()));
+                  spool.add();
+                }),
+        parameters);
+    wiring.readAfterAll(
+        info,
+        parameters,
+        (notes, shared) -> {
+          SortedRuns runs = notes.runs(keyed, shared.work());
+          return runs.ranges(2 * shared.parallelism()).stream()
+              .<Split>map(
+                  range ->
+                      (out, context) -> fold(runs, range, folder, out.spool(results), out, context))
+              .toList();
+        });
+    return wiring.replay(info, results);
+  }
+
+  private static void fold(
+      SortedRuns runs, KeyRange range, Folder folder, Spool results, Output out, RunContext context)
+      throws IOException {
+    try (Merge entries = runs.open(range)) {
+      for (Entry first = entries.next(); first != null; ) {
+        Row leader = RowCodec.readRow(first.payload());
+        Fold fold = folder.start(leader, context);
+        Entry next = entries.next();
+        for (; next != null && next.sameGroup(first); next = entries.next()) {
+          fold.add(RowCodec.readRow(next.payload()));
+          out.filter();
+        }
+        try {
+          results.add(fold.result());
+          out.count(Count.OUT, 1);
+        } catch (BadRow reason) {
+          out.reject(leader.with(new Object[0]), reason);
+        }
+        first = next;
+      }
+    }
+  }
+}
