@@ -92,6 +92,7 @@ public record FileWrite(String name, String template, FormatWriter writer) imple
         out.count(Count.IN, batch.rows().size());
         out.count(Count.OUT, written);
         if (written > 0) {
+          encoder.finish(chunk);
           chunks.add();
         }
       };

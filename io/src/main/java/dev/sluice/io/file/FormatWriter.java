@@ -26,6 +26,9 @@ public interface FormatWriter extends Serializable {
   interface Encoder {
     /** Adds a row to the chunk, or throws {@link BadRow} if the format cannot hold it. */
     void encode(Row row, ByteSink chunk) throws IOException;
+
+    /** Ends a chunk that has rows, for a format that holds them back to write them by column. */
+    default void finish(ByteSink chunk) throws IOException {}
   }
 
   /** What one step wrote. */

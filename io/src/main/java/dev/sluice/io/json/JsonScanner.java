@@ -1,0 +1,143 @@
+package dev.sluice.io.json;
+
+import dev.sluice.model.Cause;
+import java.util.Arrays;
+import dev.sluice.io.text.RecordScanner;
+import dev.sluice.io.text.TextFile;
+import dev.sluice.io.xml.RecordText;
+import dev.sluice.model.BadRow;
+import dev.sluice.model.bytes.ByteSink;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/**
+ * Finds where the values of a JSON text begin and end, by its quotes and brackets alone. So an
+ * element that is too large, too deep or malformed within costs only itself.
+ */
+final class JsonScanner implements Closeable {
+  static final int END = -1;
+
+  private static final int SHOWN_BYTES = 200;
+
+  private final TextFile file;
+  private final InputStream in;
+  private final byte[] buffer = new byte[1 << 16];
+  private final ByteSink value = new ByteSink();
+  private long bufferOffset;
+  private int at;
+  private int limit;
+  private long line;
+
+  JsonScanner(TextFile file, long offset, long line) throws IOException {
+    this.file = file;
+    this.in = file.open(offset);
+    this.bufferOffset = offset;
+    this.line = line;
+    if (offset == 0 && fill() && limit >= 3 && new String(buffer, 0, 3, UTF_8).equals("\ufeff")) { at = 3; }
+  }
+
+  long offset() { return bufferOffset + at; }
+
+  long line() { return line; }
+
+  /** Passes white space, and gives the byte after it. */
+  int peek() throws IOException {
+    for (; at < limit || fill(); at++) {
+      byte next = buffer[at];
+      if (next == '\n') {
+        line++;
+      } else if (next != ' ' && next != '\t' && next != '\r') {
+        return next & 0xff;
+      }
+    }
+    return END;
+  }
+
+  /** Passes a mark if it comes next. */
+  boolean take(char mark) throws IOException {
+    boolean found = peek() == mark;
+    at += found ? 1 : 0;
+    return found;
+  }
+
+  void expect(char mark) throws IOException {
+    if (!take(mark)) { throw unexpected("'" + mark + "'"); }
+  }
+
+  IOException unexpected(String wanted) throws IOException {
+    return peek() == END ? new EOFException() : malformed("expected " + wanted);
+  }
+
+  private IOException malformed(String reason) { return new IOException("not valid JSON on line " + line + ": " + reason); }
+
+  /** Moves past the next value, and keeps it as far as the limit. */
+  void scanValue() throws IOException {
+    if (peek() == END || ",:]}".indexOf(peek()) >= 0) { throw unexpected("a value"); }
+    value.clear();
+    long depth = 0;
+    boolean quoted = false;
+    boolean escaped = false;
+    do {
+      int from = at;
+      for (; at < limit; at++) {
+        byte next = buffer[at];
+        if (quoted) {
+          if (next == '\n' && depth == 0) { throw malformed("a string is not closed"); }
+          line += next == '\n' ? 1 : 0;
+          quoted = escaped || next != '"';
+          escaped = !escaped && next == '\\';
+        } else if (depth == 0 && (next == ',' || next == ':' || next == ']' || next == '}' || next == ' ' || next == '\t' || next == '\r' || next == '\n')) {
+          keep(from);
+          return;
+        } else if (next == '"') {
+          quoted = true;
+        } else if (next == '{' || next == '[') {
+          depth++;
+        } else if ((next == '}' || next == ']') && --depth == 0) {
+          at++;
+          keep(from);
+          return;
+        } else if (next == '\n') {
+          line++;
+        }
+      }
+      keep(from);
+    } while (fill());
+    throw new IOException("the file is cut off, or a quote or bracket in it is never closed");
+  }
+
+  private void keep(int from) {
+    if (!isOversized()) { value.write(buffer, from, at - from); }
+  }
+
+  private boolean isOversized() { return value.size() > RecordScanner.MAX_RECORD_BYTES; }
+
+  int size() { return value.size(); }
+
+  /** The value that was scanned. Throws {@link BadRow} if it cannot be read. */
+  String text() {
+    if (isOversized()) { throw RecordText.oversized(); }
+    String text = raw();
+    boolean recoded = !file.charset().name().equals(file.encoding());
+    if ((recoded && text.indexOf('\uffff') >= 0) || (text.indexOf('\ufffd') >= 0 && !Arrays.equals(text.getBytes(file.charset()), value.toArray()))) {
+      throw new BadRow(Cause.Code.MALFORMED, "has bytes that are not " + file.encoding() + "; if the file has another encoding, set encoding in the read");
+    }
+    return text;
+  }
+
+  String raw() {
+    return isOversized() ? new String(value.array(), 0, SHOWN_BYTES, file.charset()) + "..." : new String(value.array(), 0, value.size(), file.charset());
+  }
+
+  private boolean fill() throws IOException {
+    bufferOffset += limit;
+    at = 0;
+    limit = in.readNBytes(buffer, 0, buffer.length);
+    return limit > 0;
+  }
+
+  @Override
+  public void close() throws IOException { in.close(); }
+}
