@@ -1,12 +1,12 @@
 package dev.sluice.io.file;
 
+import dev.sluice.io.csv.Csv;
 import dev.sluice.io.fixed.FixedWidth;
 import dev.sluice.io.json.JsonArray;
-import dev.sluice.io.parquet.Parquet;
-import dev.sluice.io.xml.Xml;
-import dev.sluice.io.csv.Csv;
 import dev.sluice.io.json.JsonLines;
+import dev.sluice.io.parquet.Parquet;
 import dev.sluice.io.sheet.Workbooks;
+import dev.sluice.io.xml.Xml;
 import dev.sluice.model.Names;
 import dev.sluice.model.job.Options;
 import dev.sluice.model.job.Setting;
@@ -18,7 +18,16 @@ import java.util.Set;
 /** The file formats, by name and extension. */
 public final class Formats {
   private static final List<FileFormat> ALL =
-      List.of(Csv.CSV, Csv.TSV, JsonLines.FORMAT, JsonArray.FORMAT, Workbooks.XLSX, Workbooks.ODS, Parquet.FORMAT, Xml.FORMAT, FixedWidth.FORMAT);
+      List.of(
+          Csv.CSV,
+          Csv.TSV,
+          JsonLines.FORMAT,
+          JsonArray.FORMAT,
+          Workbooks.XLSX,
+          Workbooks.ODS,
+          Parquet.FORMAT,
+          Xml.FORMAT,
+          FixedWidth.FORMAT);
   private static final Set<String> PACKED = Set.of("xlsx", "ods", "parquet");
 
   private Formats() {}

@@ -7,12 +7,14 @@ import dev.sluice.model.value.Texts;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Cuts a line into cells, counting code points.
  *
  * @param pad whether a line may end before its last cell begins
  */
-record FixedParser(List<FixedWidth.Field> fields, Set<String> nulls, boolean pad) implements RecordParser {
+record FixedParser(List<FixedWidth.Field> fields, Set<String> nulls, boolean pad)
+    implements RecordParser {
   @Override
   public @Nullable Object[] parse(String line) {
     @Nullable Object[] cells = new Object[fields.size()];
@@ -29,11 +31,19 @@ record FixedParser(List<FixedWidth.Field> fields, Set<String> nulls, boolean pad
       left -= width;
       at = end;
     }
-    if (!line.substring(at).isBlank()) { throw wrongLength(line, ""); }
+    if (!line.substring(at).isBlank()) {
+      throw wrongLength(line, "");
+    }
     return cells;
   }
 
   private BadRow wrongLength(String line, String advice) {
-    return new BadRow(Cause.Code.MALFORMED, "has " + Texts.count(line.codePointCount(0, line.length()), "character") + " where the widths add up to " + fields.stream().mapToInt(FixedWidth.Field::width).sum() + advice);
+    return new BadRow(
+        Cause.Code.MALFORMED,
+        "has "
+            + Texts.count(line.codePointCount(0, line.length()), "character")
+            + " where the widths add up to "
+            + fields.stream().mapToInt(FixedWidth.Field::width).sum()
+            + advice);
   }
 }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+
 /** Writes UTF-8 with LF, in the order of the widths, each value padded with spaces on its right. */
 record FixedWriter(List<FixedWidth.Field> fields, boolean header) implements FormatWriter {
   @Override
@@ -24,7 +25,10 @@ record FixedWriter(List<FixedWidth.Field> fields, boolean header) implements For
       }
     }
     if (!missing.isEmpty()) {
-      throw new Mistake("widths lacks '" + String.join("', '", missing) + "'; give each column a width, or drop it");
+      throw new Mistake(
+          "widths lacks '"
+              + String.join("', '", missing)
+              + "'; give each column a width, or drop it");
     }
   }
 
@@ -46,10 +50,13 @@ record FixedWriter(List<FixedWidth.Field> fields, boolean header) implements For
       throw BadRow.value(text, "does not fit a width of " + field.width()).inColumn(field.name());
     }
     if (text.indexOf('\n') >= 0 || text.indexOf('\r') >= 0) {
-      throw BadRow.value(text, "has a line break, which a fixed-width file cannot hold").inColumn(field.name());
+      throw BadRow.value(text, "has a line break, which a fixed-width file cannot hold")
+          .inColumn(field.name());
     }
     out.writeUtf8(text);
-    for (int i = 0; i < spare; i++) { out.write(' '); }
+    for (int i = 0; i < spare; i++) {
+      out.write(' ');
+    }
   }
 
   @Override

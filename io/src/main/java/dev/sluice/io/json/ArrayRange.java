@@ -7,17 +7,23 @@ import java.io.Serializable;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+
 /**
  * The elements of a JSON array that start from one offset up to another.
  *
  * @param enclosing how many objects the array stands in
  */
-record ArrayRange(TextFile file, int enclosing, long from, long firstLine, long to) implements Serializable {
+record ArrayRange(TextFile file, int enclosing, long from, long firstLine, long to)
+    implements Serializable {
 
-  Elements elements() throws IOException { return new Elements(this, new JsonScanner(file, from, firstLine)); }
+  Elements elements() throws IOException {
+    return new Elements(this, new JsonScanner(file, from, firstLine));
+  }
 
   List<ArrayRange> split(long bytes) throws IOException {
-    if (!file.isSeekable() || Files.size(file.source().path()) - from <= bytes) { return List.of(this); }
+    if (!file.isSeekable() || Files.size(file.source().path()) - from <= bytes) {
+      return List.of(this);
+    }
     List<ArrayRange> ranges = new ArrayList<>();
     try (Elements elements = elements()) {
       ArrayRange rest = this;
@@ -47,19 +53,25 @@ record ArrayRange(TextFile file, int enclosing, long from, long firstLine, long 
     }
 
     boolean next() throws IOException {
-      if (ended) { return false; }
+      if (ended) {
+        return false;
+      }
       if (scanner.take(']')) {
         ended = true;
         checkEnding();
         return false;
       }
-      if (started) { scanner.expect(','); }
+      if (started) {
+        scanner.expect(',');
+      }
       started = true;
       scanner.peek();
       offset = scanner.offset();
       line = scanner.line();
       ended = offset >= range.to;
-      if (!ended) { scanner.scanValue(); }
+      if (!ended) {
+        scanner.scanValue();
+      }
       return !ended;
     }
 
@@ -72,10 +84,14 @@ record ArrayRange(TextFile file, int enclosing, long from, long firstLine, long 
         }
         scanner.expect('}');
       }
-      if (scanner.peek() != JsonScanner.END) { throw scanner.unexpected("the end of the file"); }
+      if (scanner.peek() != JsonScanner.END) {
+        throw scanner.unexpected("the end of the file");
+      }
     }
 
     @Override
-    public void close() throws IOException { scanner.close(); }
+    public void close() throws IOException {
+      scanner.close();
+    }
   }
 }

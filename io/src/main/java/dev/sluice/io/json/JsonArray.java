@@ -23,9 +23,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+
 /** An array of JSON objects, which is the whole file or stands at a path of keys. */
 public final class JsonArray {
-  public static final FileFormat FORMAT = new FileFormat("json", List.of("json"), JsonArray::reader, options -> new JsonWriter(true));
+  public static final FileFormat FORMAT =
+      new FileFormat("json", List.of("json"), JsonArray::reader, options -> new JsonWriter(true));
 
   private static final int KEYS_TO_SUGGEST = 100;
 
@@ -38,13 +40,21 @@ public final class JsonArray {
       TextFile file = TextFile.of(source, encoding);
       ArrayRange all;
       try (JsonScanner scanner = new JsonScanner(file, 0, 1)) {
-        if (scanner.peek() == JsonScanner.END) { return new EmptyFile(); }
+        if (scanner.peek() == JsonScanner.END) {
+          return new EmptyFile();
+        }
         int enclosing = descend(scanner, records);
-        if (!scanner.take('[')) { throw notAnArray(scanner, records); }
+        if (!scanner.take('[')) {
+          throw notAnArray(scanner, records);
+        }
         all = new ArrayRange(file, enclosing, scanner.offset(), scanner.line(), Long.MAX_VALUE);
       }
       KeySurvey keys = new KeySurvey();
-      Parallel.map(source.glance() ? List.of(all) : all.split(RunSettings.DEFAULT_SPLIT_BYTES), Runtime.getRuntime().availableProcessors(), JsonArray::survey).forEach(keys::add);
+      Parallel.map(
+              source.glance() ? List.of(all) : all.split(RunSettings.DEFAULT_SPLIT_BYTES),
+              Runtime.getRuntime().availableProcessors(),
+              JsonArray::survey)
+          .forEach(keys::add);
       return new Records(all, keys.reader());
     };
   }
@@ -53,23 +63,44 @@ public final class JsonArray {
   private static int descend(JsonScanner scanner, String path) throws IOException {
     int depth = 0;
     for (String rest = path; !rest.isEmpty(); depth++) {
-      if (!scanner.take('{')) { throw new Mistake("records is '" + path + "', but there is no object to hold '" + rest + "'"); }
+      if (!scanner.take('{')) {
+        throw new Mistake(
+            "records is '" + path + "', but there is no object to hold '" + rest + "'");
+      }
       List<String> passed = new ArrayList<>();
       String key = nextKey(scanner, true);
-      for (; key != null && !rest.equals(key) && !(rest.startsWith(key + ".") && scanner.peek() == '{'); key = nextKey(scanner, false)) {
-        if (passed.size() < KEYS_TO_SUGGEST) { passed.add(key); }
+      for (;
+          key != null
+              && !rest.equals(key)
+              && !(rest.startsWith(key + ".") && scanner.peek() == '{');
+          key = nextKey(scanner, false)) {
+        if (passed.size() < KEYS_TO_SUGGEST) {
+          passed.add(key);
+        }
         scanner.scanValue();
       }
-      if (key == null) { throw new Mistake("records names the key '" + rest + "', which is not there" + Names.suggestion(rest, passed)); }
+      if (key == null) {
+        throw new Mistake(
+            "records names the key '"
+                + rest
+                + "', which is not there"
+                + Names.suggestion(rest, passed));
+      }
       rest = rest.substring(Math.min(rest.length(), key.length() + 1));
     }
     return depth;
   }
 
   private static @Nullable String nextKey(JsonScanner scanner, boolean first) throws IOException {
-    if (scanner.take('}')) { return null; }
-    if (!first) { scanner.expect(','); }
-    if (scanner.peek() != '"') { throw scanner.unexpected("a key"); }
+    if (scanner.take('}')) {
+      return null;
+    }
+    if (!first) {
+      scanner.expect(',');
+    }
+    if (scanner.peek() != '"') {
+      throw scanner.unexpected("a key");
+    }
     scanner.scanValue();
     try {
       String key = Json.parse(scanner.text()).asText();
@@ -86,58 +117,99 @@ public final class JsonArray {
     }
     for (String key = nextKey(scanner, true); key != null; key = nextKey(scanner, false)) {
       if (scanner.peek() == '[') {
-        return new Mistake("it holds an object, not an array; name the array in the read, as in records: " + (records.isEmpty() ? "" : records + ".") + key + ", or for an object on each line set format: jsonl");
+        return new Mistake(
+            "it holds an object, not an array; name the array in the read, as in records: "
+                + (records.isEmpty() ? "" : records + ".")
+                + key
+                + ", or for an object on each line set format: jsonl");
       }
       scanner.scanValue();
     }
-    return new Mistake("it holds an object, not an array; name the array with records in the read, or for an object on each line set format: jsonl");
+    return new Mistake(
+        "it holds an object, not an array; name the array with records in the read, or for an"
+            + " object on each line set format: jsonl");
   }
 
   private static KeySurvey survey(ArrayRange range) throws IOException {
     KeySurvey keys = new KeySurvey();
     long most = range.file().source().glance() ? RunSettings.GLANCE_ROWS : Long.MAX_VALUE;
     try (ArrayRange.Elements elements = range.elements()) {
-      for (long count = 0; count < most && elements.next(); count++) { keys.look(elements.line, elements.scanner::text); }
+      for (long count = 0; count < most && elements.next(); count++) {
+        keys.look(elements.line, elements.scanner::text);
+      }
     }
     return keys;
   }
 
   private record Records(ArrayRange range, ObjectReader objects) implements OpenFile, Part {
     @Override
-    public List<Column> columns() { return objects.columns(); }
-
-    @Override
-    public Part whole() { return this; }
-
-    @Override
-    public List<Part> parts(long splitBytes) throws IOException {
-      return range.split(splitBytes).stream().<Part>map(part -> new Records(part, objects)).toList();
+    public List<Column> columns() {
+      return objects.columns();
     }
 
     @Override
-    public Map<String, String> detected() { return Map.of("encoding", range.file().encoding()); }
+    public Part whole() {
+      return this;
+    }
 
     @Override
-    public long firstRecord() { return range.from(); }
+    public List<Part> parts(long splitBytes) throws IOException {
+      return range.split(splitBytes).stream()
+          .<Part>map(part -> new Records(part, objects))
+          .toList();
+    }
 
     @Override
-    public RecordCursor open() throws IOException { return new Cursor(range.elements(), objects); }
+    public Map<String, String> detected() {
+      return Map.of("encoding", range.file().encoding());
+    }
+
+    @Override
+    public long firstRecord() {
+      return range.from();
+    }
+
+    @Override
+    public RecordCursor open() throws IOException {
+      return new Cursor(range.elements(), objects);
+    }
   }
 
-  private record Cursor(ArrayRange.Elements elements, ObjectReader objects) implements RecordCursor {
+  private record Cursor(ArrayRange.Elements elements, ObjectReader objects)
+      implements RecordCursor {
     @Override
-    public boolean next() throws IOException { return elements.next(); }
+    public boolean next() throws IOException {
+      return elements.next();
+    }
+
     @Override
-    public long line() { return elements.line; }
+    public long line() {
+      return elements.line;
+    }
+
     @Override
-    public long record() { return elements.offset; }
+    public long record() {
+      return elements.offset;
+    }
+
     @Override
-    public int size() { return elements.scanner.size(); }
+    public int size() {
+      return elements.scanner.size();
+    }
+
     @Override
-    public @Nullable Object[] values() throws IOException { return objects.parse(elements.scanner.text()); }
+    public @Nullable Object[] values() throws IOException {
+      return objects.parse(elements.scanner.text());
+    }
+
     @Override
-    public String raw() { return elements.scanner.raw(); }
+    public String raw() {
+      return elements.scanner.raw();
+    }
+
     @Override
-    public void close() throws IOException { elements.close(); }
+    public void close() throws IOException {
+      elements.close();
+    }
   }
 }

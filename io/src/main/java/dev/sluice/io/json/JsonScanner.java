@@ -1,17 +1,19 @@
 package dev.sluice.io.json;
 
-import dev.sluice.model.Cause;
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.io.text.RecordScanner;
 import dev.sluice.io.text.TextFile;
 import dev.sluice.io.xml.RecordText;
 import dev.sluice.model.BadRow;
+import dev.sluice.model.Cause;
 import dev.sluice.model.bytes.ByteSink;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Arrays;
+
 /**
  * Finds where the values of a JSON text begin and end, by its quotes and brackets alone. So an
  * element that is too large, too deep or malformed within costs only itself.
@@ -35,12 +37,18 @@ final class JsonScanner implements Closeable {
     this.in = file.open(offset);
     this.bufferOffset = offset;
     this.line = line;
-    if (offset == 0 && fill() && limit >= 3 && new String(buffer, 0, 3, UTF_8).equals("\ufeff")) { at = 3; }
+    if (offset == 0 && fill() && limit >= 3 && new String(buffer, 0, 3, UTF_8).equals("\ufeff")) {
+      at = 3;
+    }
   }
 
-  long offset() { return bufferOffset + at; }
+  long offset() {
+    return bufferOffset + at;
+  }
 
-  long line() { return line; }
+  long line() {
+    return line;
+  }
 
   /** Passes white space, and gives the byte after it. */
   int peek() throws IOException {
@@ -63,18 +71,24 @@ final class JsonScanner implements Closeable {
   }
 
   void expect(char mark) throws IOException {
-    if (!take(mark)) { throw unexpected("'" + mark + "'"); }
+    if (!take(mark)) {
+      throw unexpected("'" + mark + "'");
+    }
   }
 
   IOException unexpected(String wanted) throws IOException {
     return peek() == END ? new EOFException() : malformed("expected " + wanted);
   }
 
-  private IOException malformed(String reason) { return new IOException("not valid JSON on line " + line + ": " + reason); }
+  private IOException malformed(String reason) {
+    return new IOException("not valid JSON on line " + line + ": " + reason);
+  }
 
   /** Moves past the next value, and keeps it as far as the limit. */
   void scanValue() throws IOException {
-    if (peek() == END || ",:]}".indexOf(peek()) >= 0) { throw unexpected("a value"); }
+    if (peek() == END || ",:]}".indexOf(peek()) >= 0) {
+      throw unexpected("a value");
+    }
     value.clear();
     long depth = 0;
     boolean quoted = false;
@@ -84,11 +98,21 @@ final class JsonScanner implements Closeable {
       for (; at < limit; at++) {
         byte next = buffer[at];
         if (quoted) {
-          if (next == '\n' && depth == 0) { throw malformed("a string is not closed"); }
+          if (next == '\n' && depth == 0) {
+            throw malformed("a string is not closed");
+          }
           line += next == '\n' ? 1 : 0;
           quoted = escaped || next != '"';
           escaped = !escaped && next == '\\';
-        } else if (depth == 0 && (next == ',' || next == ':' || next == ']' || next == '}' || next == ' ' || next == '\t' || next == '\r' || next == '\n')) {
+        } else if (depth == 0
+            && (next == ','
+                || next == ':'
+                || next == ']'
+                || next == '}'
+                || next == ' '
+                || next == '\t'
+                || next == '\r'
+                || next == '\n')) {
           keep(from);
           return;
         } else if (next == '"') {
@@ -109,26 +133,42 @@ final class JsonScanner implements Closeable {
   }
 
   private void keep(int from) {
-    if (!isOversized()) { value.write(buffer, from, at - from); }
+    if (!isOversized()) {
+      value.write(buffer, from, at - from);
+    }
   }
 
-  private boolean isOversized() { return value.size() > RecordScanner.MAX_RECORD_BYTES; }
+  private boolean isOversized() {
+    return value.size() > RecordScanner.MAX_RECORD_BYTES;
+  }
 
-  int size() { return value.size(); }
+  int size() {
+    return value.size();
+  }
 
   /** The value that was scanned. Throws {@link BadRow} if it cannot be read. */
   String text() {
-    if (isOversized()) { throw RecordText.oversized(); }
+    if (isOversized()) {
+      throw RecordText.oversized();
+    }
     String text = raw();
     boolean recoded = !file.charset().name().equals(file.encoding());
-    if ((recoded && text.indexOf('\uffff') >= 0) || (text.indexOf('\ufffd') >= 0 && !Arrays.equals(text.getBytes(file.charset()), value.toArray()))) {
-      throw new BadRow(Cause.Code.MALFORMED, "has bytes that are not " + file.encoding() + "; if the file has another encoding, set encoding in the read");
+    if ((recoded && text.indexOf('\uffff') >= 0)
+        || (text.indexOf('\ufffd') >= 0
+            && !Arrays.equals(text.getBytes(file.charset()), value.toArray()))) {
+      throw new BadRow(
+          Cause.Code.MALFORMED,
+          "has bytes that are not "
+              + file.encoding()
+              + "; if the file has another encoding, set encoding in the read");
     }
     return text;
   }
 
   String raw() {
-    return isOversized() ? new String(value.array(), 0, SHOWN_BYTES, file.charset()) + "..." : new String(value.array(), 0, value.size(), file.charset());
+    return isOversized()
+        ? new String(value.array(), 0, SHOWN_BYTES, file.charset()) + "..."
+        : new String(value.array(), 0, value.size(), file.charset());
   }
 
   private boolean fill() throws IOException {
@@ -139,5 +179,7 @@ final class JsonScanner implements Closeable {
   }
 
   @Override
-  public void close() throws IOException { in.close(); }
+  public void close() throws IOException {
+    in.close();
+  }
 }

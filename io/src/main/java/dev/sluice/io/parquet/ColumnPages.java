@@ -1,14 +1,14 @@
 package dev.sluice.io.parquet;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.io.CountingInputStream;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.util.zip.CRC32;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import com.google.common.io.CountingInputStream;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DataPage;
@@ -22,6 +22,7 @@ import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
 
 /** One column of a row group, a page at a time, so that the group's size does not matter. */
 final class ColumnPages implements PageReader {
@@ -39,12 +40,17 @@ final class ColumnPages implements PageReader {
     this.chunk = chunk;
     this.codecs = codecs;
     long dictionary = chunk.getDictionary_page_offset();
-    offset = dictionary > 0 && dictionary < chunk.getData_page_offset() ? dictionary : chunk.getData_page_offset();
+    offset =
+        dictionary > 0 && dictionary < chunk.getData_page_offset()
+            ? dictionary
+            : chunk.getData_page_offset();
     valuesLeft = chunk.getNum_values();
   }
 
   @Override
-  public long getTotalValueCount() { return chunk.getNum_values(); }
+  public long getTotalValueCount() {
+    return chunk.getNum_values();
+  }
 
   @Override
   public @Nullable DictionaryPage readDictionaryPage() {
@@ -56,8 +62,11 @@ final class ColumnPages implements PageReader {
         offset = start;
         return null;
       }
-      if (page.getNum_values() > Math.max(2, header.getUncompressed_page_size())) { throw Footer.damaged("a dictionary is larger than its page"); }
-      return new DictionaryPage(unpacked(header), page.getNum_values(), encoding(page.getEncoding()));
+      if (page.getNum_values() > Math.max(2, header.getUncompressed_page_size())) {
+        throw Footer.damaged("a dictionary is larger than its page");
+      }
+      return new DictionaryPage(
+          unpacked(header), page.getNum_values(), encoding(page.getEncoding()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -70,12 +79,19 @@ final class ColumnPages implements PageReader {
         PageHeader header = header();
         DataPageHeader first = header.getData_page_header();
         DataPageHeaderV2 second = header.getData_page_header_v2();
-        int values = first != null ? first.getNum_values() : second != null ? second.getNum_values() : 0;
+        int values =
+            first != null ? first.getNum_values() : second != null ? second.getNum_values() : 0;
         if (values > 0) {
           valuesLeft -= values;
           return first != null
-              ? new DataPageV1(unpacked(header), values, header.getUncompressed_page_size(), null,
-                  encoding(first.getRepetition_level_encoding()), encoding(first.getDefinition_level_encoding()), encoding(first.getEncoding()))
+              ? new DataPageV1(
+                  unpacked(header),
+                  values,
+                  header.getUncompressed_page_size(),
+                  null,
+                  encoding(first.getRepetition_level_encoding()),
+                  encoding(first.getDefinition_level_encoding()),
+                  encoding(first.getEncoding()))
               : secondVersion(header, requireNonNull(second));
         }
         offset += header.getCompressed_page_size();
@@ -91,15 +107,28 @@ final class ColumnPages implements PageReader {
     byte[] body = body(header);
     int repetition = page.getRepetition_levels_byte_length();
     int levels = repetition + page.getDefinition_levels_byte_length();
-    BytesInput data = page.isIs_compressed()
-        ? BytesInput.from(codecs.unpack(chunk.getCodec(), body, levels, header.getUncompressed_page_size() - levels))
-        : BytesInput.from(body, levels, body.length - levels);
-    return DataPageV2.uncompressed(page.getNum_rows(), page.getNum_nulls(), page.getNum_values(), BytesInput.from(body, 0, repetition),
-        BytesInput.from(body, repetition, levels - repetition), encoding(page.getEncoding()), data, null);
+    BytesInput data =
+        page.isIs_compressed()
+            ? BytesInput.from(
+                codecs.unpack(
+                    chunk.getCodec(), body, levels, header.getUncompressed_page_size() - levels))
+            : BytesInput.from(body, levels, body.length - levels);
+    return DataPageV2.uncompressed(
+        page.getNum_rows(),
+        page.getNum_nulls(),
+        page.getNum_values(),
+        BytesInput.from(body, 0, repetition),
+        BytesInput.from(body, repetition, levels - repetition),
+        encoding(page.getEncoding()),
+        data,
+        null);
   }
 
   private PageHeader header() throws IOException {
-    CountingInputStream in = new CountingInputStream(new BufferedInputStream(Channels.newInputStream(file.position(offset)), HEADER_BUFFER_BYTES));
+    CountingInputStream in =
+        new CountingInputStream(
+            new BufferedInputStream(
+                Channels.newInputStream(file.position(offset)), HEADER_BUFFER_BYTES));
     PageHeader header;
     try {
       header = Util.readPageHeader(in);
@@ -107,19 +136,27 @@ final class ColumnPages implements PageReader {
       throw Footer.damaged("the header of a page cannot be read");
     }
     offset += in.getCount();
-    if (header.getCompressed_page_size() < 0 || header.getCompressed_page_size() > file.size() - offset) { throw Footer.damaged("a page has a wrong length"); }
-    if (header.getUncompressed_page_size() > MAX_PAGE_BYTES) { throw new IOException("a page is past the limit of 256 MB"); }
+    if (header.getCompressed_page_size() < 0
+        || header.getCompressed_page_size() > file.size() - offset) {
+      throw Footer.damaged("a page has a wrong length");
+    }
+    if (header.getUncompressed_page_size() > MAX_PAGE_BYTES) {
+      throw new IOException("a page is past the limit of 256 MB");
+    }
     return header;
   }
 
   private BytesInput unpacked(PageHeader header) throws IOException {
-    return BytesInput.from(codecs.unpack(chunk.getCodec(), body(header), 0, header.getUncompressed_page_size()));
+    return BytesInput.from(
+        codecs.unpack(chunk.getCodec(), body(header), 0, header.getUncompressed_page_size()));
   }
 
   private byte[] body(PageHeader header) throws IOException {
     byte[] body = Footer.bytes(file, offset, header.getCompressed_page_size());
     offset += body.length;
-    if (header.isSetCrc() && header.getCrc() != checksum(body, body.length)) { throw Footer.damaged("a page does not match its checksum"); }
+    if (header.isSetCrc() && header.getCrc() != checksum(body, body.length)) {
+      throw Footer.damaged("a page does not match its checksum");
+    }
     return body;
   }
 
@@ -129,5 +166,7 @@ final class ColumnPages implements PageReader {
     return (int) sum.getValue();
   }
 
-  private static Encoding encoding(org.apache.parquet.format.Encoding stored) { return Encoding.valueOf(stored.name()); }
+  private static Encoding encoding(org.apache.parquet.format.Encoding stored) {
+    return Encoding.valueOf(stored.name());
+  }
 }

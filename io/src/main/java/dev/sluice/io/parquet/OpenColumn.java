@@ -5,6 +5,7 @@ import dev.sluice.model.Type;
 import dev.sluice.model.value.Conversions;
 import dev.sluice.model.value.Numbers;
 import java.math.BigDecimal;
+
 /**
  * A column whose Parquet type depends on its values: a decimal with no precision, or one of any
  * type. Its values go to the driver as they are, which sees them all before it encodes the first.
@@ -19,9 +20,13 @@ final class OpenColumn {
   private boolean allFinite = true;
   private boolean allTimesFit = true;
 
-  OpenColumn(Type declared) { united = declared.equals(Type.ANY) ? Type.NULL : declared; }
+  OpenColumn(Type declared) {
+    united = declared.equals(Type.ANY) ? Type.NULL : declared;
+  }
 
-  static boolean isOpen(Type type) { return type.equals(Type.DECIMAL) || type.equals(Type.ANY); }
+  static boolean isOpen(Type type) {
+    return type.equals(Type.DECIMAL) || type.equals(Type.ANY);
+  }
 
   void look(Object value, boolean nanos) {
     Type type = Type.ofValue(value);
@@ -45,8 +50,12 @@ final class OpenColumn {
   /** The type that holds every value exactly, which is text if no other does. */
   Type type() {
     if (united.equals(Type.DECIMAL)) {
-      return allFinite && wholeDigits + scale <= MAX_PRECISION ? Type.decimal(MAX_PRECISION, scale) : Type.TEXT;
+      return allFinite && wholeDigits + scale <= MAX_PRECISION
+          ? Type.decimal(MAX_PRECISION, scale)
+          : Type.TEXT;
     }
-    return allTimesFit && !united.equals(Type.ANY) && !united.equals(Type.NULL) ? united : Type.TEXT;
+    return allTimesFit && !united.equals(Type.ANY) && !united.equals(Type.NULL)
+        ? united
+        : Type.TEXT;
   }
 }

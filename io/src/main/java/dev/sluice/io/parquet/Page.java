@@ -2,6 +2,7 @@ package dev.sluice.io.parquet;
 
 import dev.sluice.model.bytes.ByteSink;
 import dev.sluice.model.bytes.ByteSource;
+
 /**
  * A data page with its header, on its way from a worker to the file.
  *
@@ -17,5 +18,7 @@ record Page(byte[] bytes, int plainBytes, int nulls, long least, long greatest) 
     out.writeLong(greatest);
   }
 
-  static Page read(ByteSource in) { return new Page(in.readSized(), in.readVarInt(), in.readVarInt(), in.readLong(), in.readLong()); }
+  static Page read(ByteSource in) {
+    return new Page(in.readSized(), in.readVarInt(), in.readVarInt(), in.readLong(), in.readLong());
+  }
 }

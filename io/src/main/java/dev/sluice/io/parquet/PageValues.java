@@ -1,5 +1,7 @@
 package dev.sluice.io.parquet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.model.BadRow;
 import dev.sluice.model.Type;
 import dev.sluice.model.bytes.ByteSink;
@@ -8,9 +10,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.BitSet;
-import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.LongSummaryStatistics;
+import org.jspecify.annotations.Nullable;
 
 /** The values of one column for one page, in Parquet's plain encoding. */
 final class PageValues {
@@ -43,13 +44,18 @@ final class PageValues {
       case INT64 -> bytes.writeLong(Long.reverseBytes(stored.integer(value)));
       case DOUBLE -> bytes.writeLong(Long.reverseBytes(Double.doubleToLongBits((Double) value)));
       case BYTE_ARRAY -> {
-        byte[] content = value instanceof byte[] raw && stored.type().equals(Type.BYTES) ? raw : Texts.of(value).getBytes(UTF_8);
+        byte[] content =
+            value instanceof byte[] raw && stored.type().equals(Type.BYTES)
+                ? raw
+                : Texts.of(value).getBytes(UTF_8);
         writeInt(content.length, bytes);
         bytes.write(content);
       }
       case FIXED_LEN_BYTE_ARRAY -> {
         byte[] digits = stored.decimal(value).unscaledValue().toByteArray();
-        for (int i = digits.length; i < fixedBytes; i++) { bytes.write(digits[0] >> 7); }
+        for (int i = digits.length; i < fixedBytes; i++) {
+          bytes.write(digits[0] >> 7);
+        }
         bytes.write(digits);
       }
     }
@@ -59,19 +65,26 @@ final class PageValues {
   /** Takes back the value that was just added. */
   void removeLast() {
     count--;
-    if (layout == StoredType.Layout.BOOLEAN && !nulls.get(count)) { flags.clear(--flagCount); }
+    if (layout == StoredType.Layout.BOOLEAN && !nulls.get(count)) {
+      flags.clear(--flagCount);
+    }
     nulls.clear(count);
     bytes.truncate(lastStart);
   }
 
-  int count() { return count; }
+  int count() {
+    return count;
+  }
 
-  int nulls() { return nulls.cardinality(); }
+  int nulls() {
+    return nulls.cardinality();
+  }
 
   /** Of the values, if they are whole numbers. */
   LongSummaryStatistics range() {
     LongSummaryStatistics range = new LongSummaryStatistics();
-    ByteBuffer values = ByteBuffer.wrap(bytes.array(), 0, bytes.size()).order(ByteOrder.LITTLE_ENDIAN);
+    ByteBuffer values =
+        ByteBuffer.wrap(bytes.array(), 0, bytes.size()).order(ByteOrder.LITTLE_ENDIAN);
     while (layout.integerBytes > 0 && values.hasRemaining()) {
       range.accept(layout == StoredType.Layout.INT32 ? values.getInt() : values.getLong());
     }
@@ -104,7 +117,9 @@ final class PageValues {
     flagCount = 0;
   }
 
-  private static void writeBits(BitSet bits, int count, ByteSink out) { out.write(Arrays.copyOf(bits.toByteArray(), (count + 7) / 8)); }
+  private static void writeBits(BitSet bits, int count, ByteSink out) {
+    out.write(Arrays.copyOf(bits.toByteArray(), (count + 7) / 8));
+  }
 
   /** Four bytes, the least significant first. */
   static void writeInt(int value, ByteSink out) {

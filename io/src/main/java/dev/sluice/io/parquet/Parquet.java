@@ -6,18 +6,25 @@ import dev.sluice.io.file.FormatReader;
 import dev.sluice.model.job.Options;
 import java.nio.file.Files;
 import java.util.List;
+
 /**
  * Apache Parquet, on the parquet-java library that lies beneath Beam's ParquetIO. ParquetIO itself
  * gives neither row numbers nor order, skips a record that it cannot build, holds a whole row group
  * in the heap and needs Hadoop.
  */
 public final class Parquet {
-  public static final FileFormat FORMAT = new FileFormat("parquet", List.of("parquet", "pq"), Parquet::reader, options -> ParquetWriter.parse(options));
+  public static final FileFormat FORMAT =
+      new FileFormat(
+          "parquet",
+          List.of("parquet", "pq"),
+          Parquet::reader,
+          options -> ParquetWriter.parse(options));
 
   private Parquet() {}
 
   private static FormatReader reader(Options options) {
     boolean binaryAsText = options.flag("binary_as_text");
-    return file -> Files.size(file.path()) == 0 ? new EmptyFile() : RowGroups.open(file, binaryAsText);
+    return file ->
+        Files.size(file.path()) == 0 ? new EmptyFile() : RowGroups.open(file, binaryAsText);
   }
 }

@@ -18,18 +18,24 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+
 /**
  * Writes Parquet. The workers make a compressed page of each column of each batch, and the driver
- * only gathers the pages into row groups. A chunk holds the count of rows, the values of the
- * {@link OpenColumn}s row by row, and then the pages of the other columns.
+ * only gathers the pages into row groups. A chunk holds the count of rows, the values of the {@link
+ * OpenColumn}s row by row, and then the pages of the other columns.
  */
 record ParquetWriter(PagePacker.Compression compression, Unit unit) implements FormatWriter {
   /** The choices of the {@code time_unit} option. */
-  enum Unit { MICROS, NANOS }
+  enum Unit {
+    MICROS,
+    NANOS
+  }
 
   static FormatWriter parse(Options options) {
     return new ParquetWriter(
-        options.read("compression", setting -> setting.oneOf(PagePacker.Compression.class)).orElse(PagePacker.Compression.SNAPPY),
+        options
+            .read("compression", setting -> setting.oneOf(PagePacker.Compression.class))
+            .orElse(PagePacker.Compression.SNAPPY),
         options.read("time_unit", setting -> setting.oneOf(Unit.class)).orElse(Unit.MICROS));
   }
 
@@ -37,7 +43,10 @@ record ParquetWriter(PagePacker.Compression compression, Unit unit) implements F
   public Encoder encoder(Schema schema) {
     int[] open = places(schema, true);
     int[] settled = places(schema, false);
-    PageValues[] columns = Arrays.stream(settled).mapToObj(i -> new PageValues(stored(schema.column(i).type()))).toArray(PageValues[]::new);
+    PageValues[] columns =
+        Arrays.stream(settled)
+            .mapToObj(i -> new PageValues(stored(schema.column(i).type())))
+            .toArray(PageValues[]::new);
     PagePacker packer = new PagePacker(compression);
     ByteSink openValues = new ByteSink();
     return new Encoder() {
@@ -53,7 +62,9 @@ record ParquetWriter(PagePacker.Compression compression, Unit unit) implements F
             throw reason.inColumn(schema.column(settled[i]).name());
           }
         }
-        for (int place : open) { RowCodec.writeValue(row.get(place), openValues); }
+        for (int place : open) {
+          RowCodec.writeValue(row.get(place), openValues);
+        }
         rows++;
       }
 
@@ -61,7 +72,9 @@ record ParquetWriter(PagePacker.Compression compression, Unit unit) implements F
       public void finish(ByteSink chunk) throws IOException {
         chunk.writeVarLong(rows);
         chunk.write(openValues);
-        for (PageValues column : columns) { packer.pack(column).write(chunk); }
+        for (PageValues column : columns) {
+          packer.pack(column).write(chunk);
+        }
         openValues.clear();
         rows = 0;
       }
@@ -74,43 +87,65 @@ record ParquetWriter(PagePacker.Compression compression, Unit unit) implements F
     int[] open = places(content.schema(), true);
     int[] settled = places(content.schema(), false);
     List<StoredType> types = settleTypes(content, open);
-    List<PageValues> late = Arrays.stream(open).mapToObj(i -> new PageValues(types.get(i))).toList();
+    List<PageValues> late =
+        Arrays.stream(open).mapToObj(i -> new PageValues(types.get(i))).toList();
     PagePacker packer = new PagePacker(compression);
-    RowGroupWriter file = new RowGroupWriter(content.schema().names(), types, compression.codec(), out);
-    content.forEachChunk(chunk -> {
-      ByteSource in = chunk.payload();
-      int rows = in.readVarInt();
-      for (int i = 0; i < rows * open.length; i++) {
-        Object value = RowCodec.readValue(in);
-        late.get(i % open.length).add(value == null || value instanceof JsonNode ? value : Conversions.PLAIN.exact(value, types.get(open[i % open.length]).type()));
-      }
-      Page[] pages = new Page[types.size()];
-      for (int i = 0; i < open.length; i++) { pages[open[i]] = packer.pack(late.get(i)); }
-      for (int place : settled) { pages[place] = Page.read(in); }
-      file.add(rows, pages);
-    });
+    RowGroupWriter file =
+        new RowGroupWriter(content.schema().names(), types, compression.codec(), out);
+    content.forEachChunk(
+        chunk -> {
+          ByteSource in = chunk.payload();
+          int rows = in.readVarInt();
+          for (int i = 0; i < rows * open.length; i++) {
+            Object value = RowCodec.readValue(in);
+            late.get(i % open.length)
+                .add(
+                    value == null || value instanceof JsonNode
+                        ? value
+                        : Conversions.PLAIN.exact(value, types.get(open[i % open.length]).type()));
+          }
+          Page[] pages = new Page[types.size()];
+          for (int i = 0; i < open.length; i++) {
+            pages[open[i]] = packer.pack(late.get(i));
+          }
+          for (int place : settled) {
+            pages[place] = Page.read(in);
+          }
+          file.add(rows, pages);
+        });
     file.finish();
   }
 
   private List<StoredType> settleTypes(Content content, int[] open) throws IOException {
-    List<Type> types = new ArrayList<>(content.schema().columns().stream().map(Column::type).toList());
-    List<OpenColumn> surveys = Arrays.stream(open).mapToObj(i -> new OpenColumn(types.get(i))).toList();
+    List<Type> types =
+        new ArrayList<>(content.schema().columns().stream().map(Column::type).toList());
+    List<OpenColumn> surveys =
+        Arrays.stream(open).mapToObj(i -> new OpenColumn(types.get(i))).toList();
     if (open.length > 0) {
-      content.forEachChunk(chunk -> {
-        ByteSource in = chunk.payload();
-        for (int i = 0, count = in.readVarInt() * open.length; i < count; i++) {
-          Object value = RowCodec.readValue(in);
-          if (value != null) { surveys.get(i % open.length).look(value, unit == Unit.NANOS); }
-        }
-      });
+      content.forEachChunk(
+          chunk -> {
+            ByteSource in = chunk.payload();
+            for (int i = 0, count = in.readVarInt() * open.length; i < count; i++) {
+              Object value = RowCodec.readValue(in);
+              if (value != null) {
+                surveys.get(i % open.length).look(value, unit == Unit.NANOS);
+              }
+            }
+          });
     }
-    for (int i = 0; i < open.length; i++) { types.set(open[i], surveys.get(i).type()); }
+    for (int i = 0; i < open.length; i++) {
+      types.set(open[i], surveys.get(i).type());
+    }
     return types.stream().map(this::stored).toList();
   }
 
-  private StoredType stored(Type type) { return new StoredType(type, unit == Unit.NANOS); }
+  private StoredType stored(Type type) {
+    return new StoredType(type, unit == Unit.NANOS);
+  }
 
   private static int[] places(Schema schema, boolean open) {
-    return IntStream.range(0, schema.size()).filter(i -> OpenColumn.isOpen(schema.column(i).type()) == open).toArray();
+    return IntStream.range(0, schema.size())
+        .filter(i -> OpenColumn.isOpen(schema.column(i).type()) == open)
+        .toArray();
   }
 }

@@ -1,5 +1,9 @@
 package dev.sluice.io.parquet;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
@@ -13,10 +17,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-import com.fasterxml.jackson.core.io.NumberOutput;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.Converter;
 import org.apache.parquet.io.api.GroupConverter;
@@ -29,6 +29,7 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.MapKeyValueTypeAnnotation
 import org.apache.parquet.schema.LogicalTypeAnnotation.MapLogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a row of the values that the library finds. Lists, maps and structs become JSON. */
 final class RowAssembly extends RecordMaterializer<RowAssembly> {
@@ -50,46 +51,69 @@ final class RowAssembly extends RecordMaterializer<RowAssembly> {
   }
 
   /** The row's values, with null where there is a flaw. */
-  @Nullable Object[] values() { return root.values; }
+  @Nullable Object[] values() {
+    return root.values;
+  }
 
-  @Nullable BadRow flaw() { return size.isOversized() ? RecordText.oversized() : flaw; }
+  @Nullable BadRow flaw() {
+    return size.isOversized() ? RecordText.oversized() : flaw;
+  }
 
-  int size() { return size.size(); }
+  int size() {
+    return size.size();
+  }
 
   @Override
-  public RowAssembly getCurrentRecord() { return this; }
+  public RowAssembly getCurrentRecord() {
+    return this;
+  }
 
   @Override
-  public GroupConverter getRootConverter() { return root; }
+  public GroupConverter getRootConverter() {
+    return root;
+  }
 
   private Converter converter(Type type, String column, Consumer<@Nullable Object> sink) {
-    if (type.isPrimitive()) { return new Leaf(Reading.of(type.asPrimitiveType(), binaryAsText), column, sink); }
+    if (type.isPrimitive()) {
+      return new Leaf(Reading.of(type.asPrimitiveType(), binaryAsText), column, sink);
+    }
     GroupType group = type.asGroupType();
     LogicalTypeAnnotation logical = group.getLogicalTypeAnnotation();
-    boolean repeats = group.getFieldCount() == 1 && group.getType(0).isRepetition(Type.Repetition.REPEATED);
+    boolean repeats =
+        group.getFieldCount() == 1 && group.getType(0).isRepetition(Type.Repetition.REPEATED);
     if (repeats && logical instanceof ListLogicalTypeAnnotation) {
       return new Fields(group, column, wrapsElements(group), values -> sink.accept(values[0]));
     }
-    if (repeats && !group.getType(0).isPrimitive() && (logical instanceof MapLogicalTypeAnnotation || logical instanceof MapKeyValueTypeAnnotation)) {
+    if (repeats
+        && !group.getType(0).isPrimitive()
+        && (logical instanceof MapLogicalTypeAnnotation
+            || logical instanceof MapKeyValueTypeAnnotation)) {
       return new Fields(group, column, false, values -> sink.accept(map(Json.node(values[0]))));
     }
     List<String> names = group.getFields().stream().map(Type::getName).toList();
-    return new Fields(group, column, false, values -> sink.accept(Json.object(names, Arrays.asList(values))));
+    return new Fields(
+        group, column, false, values -> sink.accept(Json.object(names, Arrays.asList(values))));
   }
 
-  /** The specification's rules for telling the usual list from the two-level ones of old writers. */
+  /**
+   * The specification's rules for telling the usual list from the two-level ones of old writers.
+   */
   private static boolean wrapsElements(GroupType list) {
     Type repeated = list.getType(0);
-    return !repeated.isPrimitive() && repeated.asGroupType().getFieldCount() == 1
+    return !repeated.isPrimitive()
+        && repeated.asGroupType().getFieldCount() == 1
         && !repeated.asGroupType().getType(0).isRepetition(Type.Repetition.REPEATED)
-        && !repeated.getName().equals("array") && !repeated.getName().equals(list.getName() + "_tuple");
+        && !repeated.getName().equals("array")
+        && !repeated.getName().equals(list.getName() + "_tuple");
   }
 
   private static ObjectNode map(JsonNode entries) {
     ObjectNode map = Json.NODES.objectNode();
     for (JsonNode entry : entries) {
       Iterator<JsonNode> pair = entry.elements();
-      map.set(Texts.of(requireNonNullElse(Json.plain(pair.next()), "null")), pair.hasNext() ? pair.next() : NullNode.instance);
+      map.set(
+          Texts.of(requireNonNullElse(Json.plain(pair.next()), "null")),
+          pair.hasNext() ? pair.next() : NullNode.instance);
     }
     return map;
   }
@@ -101,34 +125,55 @@ final class RowAssembly extends RecordMaterializer<RowAssembly> {
     private final Consumer<@Nullable Object[]> sink;
     private @Nullable Object[] values = {};
 
-    Fields(GroupType group, @Nullable String column, boolean unwrap, Consumer<@Nullable Object[]> sink) {
+    Fields(
+        GroupType group,
+        @Nullable String column,
+        boolean unwrap,
+        Consumer<@Nullable Object[]> sink) {
       this.sink = sink;
-      repeated = IntStream.range(0, group.getFieldCount()).filter(i -> group.getType(i).isRepetition(Type.Repetition.REPEATED)).toArray();
+      repeated =
+          IntStream.range(0, group.getFieldCount())
+              .filter(i -> group.getType(i).isRepetition(Type.Repetition.REPEATED))
+              .toArray();
       children = new Converter[group.getFieldCount()];
       for (int i = 0; i < children.length; i++) {
         int place = i;
         Type field = group.getType(i);
         String name = requireNonNullElse(column, field.getName());
-        Consumer<@Nullable Object> take = field.isRepetition(Type.Repetition.REPEATED) ? value -> append(place, value) : value -> values[place] = value;
-        children[i] = unwrap ? new Fields(field.asGroupType(), name, false, element -> take.accept(element[0])) : converter(field, name, take);
+        Consumer<@Nullable Object> take =
+            field.isRepetition(Type.Repetition.REPEATED)
+                ? value -> append(place, value)
+                : value -> values[place] = value;
+        children[i] =
+            unwrap
+                ? new Fields(field.asGroupType(), name, false, element -> take.accept(element[0]))
+                : converter(field, name, take);
       }
     }
 
     private void append(int place, @Nullable Object value) {
-      if (size.admits(VALUE_BYTES)) { ((ArrayNode) requireNonNull(values[place])).add(Json.node(value)); }
+      if (size.admits(VALUE_BYTES)) {
+        ((ArrayNode) requireNonNull(values[place])).add(Json.node(value));
+      }
     }
 
     @Override
-    public Converter getConverter(int field) { return children[field]; }
+    public Converter getConverter(int field) {
+      return children[field];
+    }
 
     @Override
     public void start() {
       values = new Object[children.length];
-      for (int place : repeated) { values[place] = Json.NODES.arrayNode(); }
+      for (int place : repeated) {
+        values[place] = Json.NODES.arrayNode();
+      }
     }
 
     @Override
-    public void end() { sink.accept(values); }
+    public void end() {
+      sink.accept(values);
+    }
   }
 
   private final class Leaf extends PrimitiveConverter {
@@ -152,23 +197,35 @@ final class RowAssembly extends RecordMaterializer<RowAssembly> {
 
     @Override
     public void addBinary(Binary value) {
-      if (size.admits(value.length())) { add(value.getBytes()); }
+      if (size.admits(value.length())) {
+        add(value.getBytes());
+      }
     }
 
     @Override
-    public void addBoolean(boolean value) { add(value); }
+    public void addBoolean(boolean value) {
+      add(value);
+    }
 
     @Override
-    public void addDouble(double value) { add(value); }
+    public void addDouble(double value) {
+      add(value);
+    }
 
     /** By its shortest spelling, so that 1.1 does not become 1.100000023841858. */
     @Override
-    public void addFloat(float value) { add(Double.parseDouble(NumberOutput.toString(value, true))); }
+    public void addFloat(float value) {
+      add(Double.parseDouble(NumberOutput.toString(value, true)));
+    }
 
     @Override
-    public void addInt(int value) { add((long) value); }
+    public void addInt(int value) {
+      add((long) value);
+    }
 
     @Override
-    public void addLong(long value) { add(value); }
+    public void addLong(long value) {
+      add(value);
+    }
   }
 }

@@ -1,5 +1,7 @@
 package dev.sluice.io.parquet;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.io.file.EmptyFile;
 import dev.sluice.io.file.Headers;
 import dev.sluice.io.file.OpenFile;
@@ -22,8 +24,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.column.page.PageReader;
@@ -32,25 +32,46 @@ import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.MessageColumnIO;
 import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.schema.Type.Repetition;
+import org.jspecify.annotations.Nullable;
 
 /** The row groups of a Parquet file from one index up to another. */
-record RowGroups(SourceFile file, boolean binaryAsText, List<Column> columns, int from, int to, long firstRecord) implements OpenFile, Part {
+record RowGroups(
+    SourceFile file, boolean binaryAsText, List<Column> columns, int from, int to, long firstRecord)
+    implements OpenFile, Part {
 
   static OpenFile open(SourceFile file, boolean binaryAsText) throws IOException {
     Footer footer = footer(file);
     Headers.checkWidth(footer.schema().getFieldCount());
-    List<Column> columns = Footer.decode(() -> footer.schema().getFields().stream()
-        .map(field -> new Column(field.getName(), field.isPrimitive() && !field.isRepetition(Repetition.REPEATED) ? Reading.of(field.asPrimitiveType(), binaryAsText).type() : Type.JSON)).toList());
-    if (Set.copyOf(Schema.of(columns).names()).size() < columns.size()) { throw new Mistake("two of its columns have the same name"); }
-    return columns.isEmpty() ? new EmptyFile() : new RowGroups(file, binaryAsText, columns, 0, footer.groups().size(), 1);
+    List<Column> columns =
+        Footer.decode(
+            () ->
+                footer.schema().getFields().stream()
+                    .map(
+                        field ->
+                            new Column(
+                                field.getName(),
+                                field.isPrimitive() && !field.isRepetition(Repetition.REPEATED)
+                                    ? Reading.of(field.asPrimitiveType(), binaryAsText).type()
+                                    : Type.JSON))
+                    .toList());
+    if (Set.copyOf(Schema.of(columns).names()).size() < columns.size()) {
+      throw new Mistake("two of its columns have the same name");
+    }
+    return columns.isEmpty()
+        ? new EmptyFile()
+        : new RowGroups(file, binaryAsText, columns, 0, footer.groups().size(), 1);
   }
 
   private static Footer footer(SourceFile file) throws IOException {
-    try (FileChannel channel = FileChannel.open(file.path())) { return Footer.read(channel); }
+    try (FileChannel channel = FileChannel.open(file.path())) {
+      return Footer.read(channel);
+    }
   }
 
   @Override
-  public Part whole() { return this; }
+  public Part whole() {
+    return this;
+  }
 
   @Override
   public List<Part> parts(long splitBytes) throws IOException {
@@ -63,7 +84,10 @@ record RowGroups(SourceFile file, boolean binaryAsText, List<Column> columns, in
     for (int i = from; i < to - 1; i++) {
       rows += groups.get(i).getNum_rows();
       // A dictionary can make a value take next to no space, but not next to no time.
-      bytes += Math.max(groups.get(i).getTotal_byte_size(), 4L * columns.size() * groups.get(i).getNum_rows());
+      bytes +=
+          Math.max(
+              groups.get(i).getTotal_byte_size(),
+              4L * columns.size() * groups.get(i).getNum_rows());
       if (bytes >= splitBytes) {
         parts.add(new RowGroups(file, binaryAsText, columns, start, i + 1, first));
         start = i + 1;
@@ -82,12 +106,17 @@ record RowGroups(SourceFile file, boolean binaryAsText, List<Column> columns, in
     return Footer.decode(() -> new Cursor(this, footer));
   }
 
-  private record Pages(Map<ColumnDescriptor, PageReader> columns, long rows) implements PageReadStore {
+  private record Pages(Map<ColumnDescriptor, PageReader> columns, long rows)
+      implements PageReadStore {
     @Override
-    public PageReader getPageReader(ColumnDescriptor column) { return requireNonNull(columns.get(column)); }
+    public PageReader getPageReader(ColumnDescriptor column) {
+      return requireNonNull(columns.get(column));
+    }
 
     @Override
-    public long getRowCount() { return rows; }
+    public long getRowCount() {
+      return rows;
+    }
   }
 
   private static final class Cursor implements RecordCursor {
@@ -113,15 +142,21 @@ record RowGroups(SourceFile file, boolean binaryAsText, List<Column> columns, in
     }
 
     @Override
-    public boolean next() throws IOException { return Footer.decode(this::advance); }
+    public boolean next() throws IOException {
+      return Footer.decode(this::advance);
+    }
 
     private boolean advance() {
       while (left == 0) {
-        if (!groups.hasNext()) { return false; }
+        if (!groups.hasNext()) {
+          return false;
+        }
         RowGroup group = groups.next();
         left = group.getNum_rows();
         reader = null;
-        if (left > 0) { reader = layout.getRecordReader(pages(group), row); }
+        if (left > 0) {
+          reader = layout.getRecordReader(pages(group), row);
+        }
       }
       row.startRow();
       requireNonNull(reader).read();
@@ -133,9 +168,13 @@ record RowGroups(SourceFile file, boolean binaryAsText, List<Column> columns, in
     private Pages pages(RowGroup group) {
       Map<ColumnDescriptor, PageReader> columns = new HashMap<>();
       for (int i = 0; i < leaves.size(); i++) {
-        PageReader pages = new ColumnPages(channel, group.getColumns().get(i).getMeta_data(), codecs);
-        if (leaves.get(i).getMaxRepetitionLevel() == 0 ? pages.getTotalValueCount() != group.getNum_rows() : pages.getTotalValueCount() < group.getNum_rows()) {
-          throw new UncheckedIOException(Footer.damaged("a column does not have a value for each row"));
+        PageReader pages =
+            new ColumnPages(channel, group.getColumns().get(i).getMeta_data(), codecs);
+        if (leaves.get(i).getMaxRepetitionLevel() == 0
+            ? pages.getTotalValueCount() != group.getNum_rows()
+            : pages.getTotalValueCount() < group.getNum_rows()) {
+          throw new UncheckedIOException(
+              Footer.damaged("a column does not have a value for each row"));
         }
         columns.put(leaves.get(i), pages);
       }
@@ -143,22 +182,32 @@ record RowGroups(SourceFile file, boolean binaryAsText, List<Column> columns, in
     }
 
     @Override
-    public long line() { return number; }
+    public long line() {
+      return number;
+    }
 
     @Override
-    public int size() { return row.size() + 8 * names.size(); }
+    public int size() {
+      return row.size() + 8 * names.size();
+    }
 
     @Override
     public @Nullable Object[] values() {
       BadRow flaw = row.flaw();
-      if (flaw != null) { throw flaw; }
+      if (flaw != null) {
+        throw flaw;
+      }
       return row.values().clone();
     }
 
     @Override
-    public String raw() { return Json.print(Json.object(names, Arrays.asList(row.values()))); }
+    public String raw() {
+      return Json.print(Json.object(names, Arrays.asList(row.values())));
+    }
 
     @Override
-    public void close() throws IOException { channel.close(); }
+    public void close() throws IOException {
+      channel.close();
+    }
   }
 }

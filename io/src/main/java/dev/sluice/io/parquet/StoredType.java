@@ -33,11 +33,18 @@ import org.apache.parquet.format.TimestampType;
 record StoredType(Type type, boolean nanos) {
   /** The physical types, with the bytes of those that are whole numbers. */
   enum Layout {
-    BOOLEAN(0), INT32(4), INT64(8), DOUBLE(0), BYTE_ARRAY(0), FIXED_LEN_BYTE_ARRAY(0);
+    BOOLEAN(0),
+    INT32(4),
+    INT64(8),
+    DOUBLE(0),
+    BYTE_ARRAY(0),
+    FIXED_LEN_BYTE_ARRAY(0);
 
     final int integerBytes;
 
-    Layout(int integerBytes) { this.integerBytes = integerBytes; }
+    Layout(int integerBytes) {
+      this.integerBytes = integerBytes;
+    }
   }
 
   Layout layout() {
@@ -46,13 +53,18 @@ record StoredType(Type type, boolean nanos) {
       case DATE -> Layout.INT32;
       case INT, TIME, TIMESTAMP, TIMESTAMPTZ -> Layout.INT64;
       case DOUBLE -> Layout.DOUBLE;
-      case DECIMAL -> type.precision() <= 9 ? Layout.INT32 : type.precision() <= 18 ? Layout.INT64 : Layout.FIXED_LEN_BYTE_ARRAY;
+      case DECIMAL ->
+          type.precision() <= 9
+              ? Layout.INT32
+              : type.precision() <= 18 ? Layout.INT64 : Layout.FIXED_LEN_BYTE_ARRAY;
       case TEXT, BYTES, JSON, ANY, NULL -> Layout.BYTE_ARRAY;
     };
   }
 
   /** The bytes of a long decimal, with its sign. */
-  int fixedBytes() { return BigInteger.TEN.pow(type.precision()).bitLength() / 8 + 1; }
+  int fixedBytes() {
+    return BigInteger.TEN.pow(type.precision()).bitLength() / 8 + 1;
+  }
 
   /** A value of an INT32 or INT64 column. */
   long integer(Object value) {
@@ -60,36 +72,72 @@ record StoredType(Type type, boolean nanos) {
       return switch (type.kind()) {
         case DECIMAL -> decimal(value).scaleByPowerOfTen(type.scale()).longValue();
         case DATE -> Math.toIntExact(((LocalDate) value).toEpochDay());
-        case TIME -> units(value, ((LocalTime) value).toSecondOfDay(), ((LocalTime) value).getNano());
-        case TIMESTAMP -> units(value, ((LocalDateTime) value).toEpochSecond(ZoneOffset.UTC), ((LocalDateTime) value).getNano());
-        case TIMESTAMPTZ -> units(value, ((Instant) value).getEpochSecond(), ((Instant) value).getNano());
+        case TIME ->
+            units(value, ((LocalTime) value).toSecondOfDay(), ((LocalTime) value).getNano());
+        case TIMESTAMP ->
+            units(
+                value,
+                ((LocalDateTime) value).toEpochSecond(ZoneOffset.UTC),
+                ((LocalDateTime) value).getNano());
+        case TIMESTAMPTZ ->
+            units(value, ((Instant) value).getEpochSecond(), ((Instant) value).getNano());
         default -> (Long) value;
       };
     } catch (ArithmeticException e) {
-      throw BadRow.value(value, "is outside the years that Parquet holds" + (nanos ? " in nanoseconds" : ""));
+      throw BadRow.value(
+          value, "is outside the years that Parquet holds" + (nanos ? " in nanoseconds" : ""));
     }
   }
 
-  BigDecimal decimal(Object value) { return Numbers.fit(Numbers.toDecimal(value), type, RoundingMode.UNNECESSARY); }
+  BigDecimal decimal(Object value) {
+    return Numbers.fit(Numbers.toDecimal(value), type, RoundingMode.UNNECESSARY);
+  }
 
   private long units(Object value, long seconds, int nano) {
-    if (!nanos && nano % 1000 != 0) { throw BadRow.value(value, "is finer than a microsecond; set time_unit: nanos in the write"); }
-    return Math.addExact(Math.multiplyExact(seconds, nanos ? 1_000_000_000L : 1_000_000L), nanos ? nano : nano / 1000);
+    if (!nanos && nano % 1000 != 0) {
+      throw BadRow.value(value, "is finer than a microsecond; set time_unit: nanos in the write");
+    }
+    return Math.addExact(
+        Math.multiplyExact(seconds, nanos ? 1_000_000_000L : 1_000_000L),
+        nanos ? nano : nano / 1000);
   }
 
   /** With the older kind of annotation too, where it means the same. */
   SchemaElement element(String name) {
-    SchemaElement element = new SchemaElement(name).setRepetition_type(FieldRepetitionType.OPTIONAL).setType(org.apache.parquet.format.Type.valueOf(layout().name()));
-    if (layout() == Layout.FIXED_LEN_BYTE_ARRAY) { element.setType_length(fixedBytes()); }
+    SchemaElement element =
+        new SchemaElement(name)
+            .setRepetition_type(FieldRepetitionType.OPTIONAL)
+            .setType(org.apache.parquet.format.Type.valueOf(layout().name()));
+    if (layout() == Layout.FIXED_LEN_BYTE_ARRAY) {
+      element.setType_length(fixedBytes());
+    }
     TimeUnit unit = nanos ? TimeUnit.NANOS(new NanoSeconds()) : TimeUnit.MICROS(new MicroSeconds());
     return switch (type.kind()) {
-      case TEXT, ANY, NULL -> element.setLogicalType(LogicalType.STRING(new StringType())).setConverted_type(ConvertedType.UTF8);
-      case JSON -> element.setLogicalType(LogicalType.JSON(new JsonType())).setConverted_type(ConvertedType.JSON);
-      case DECIMAL -> element.setLogicalType(LogicalType.DECIMAL(new DecimalType(type.scale(), type.precision()))).setConverted_type(ConvertedType.DECIMAL).setScale(type.scale()).setPrecision(type.precision());
-      case DATE -> element.setLogicalType(LogicalType.DATE(new DateType())).setConverted_type(ConvertedType.DATE);
+      case TEXT, ANY, NULL ->
+          element
+              .setLogicalType(LogicalType.STRING(new StringType()))
+              .setConverted_type(ConvertedType.UTF8);
+      case JSON ->
+          element
+              .setLogicalType(LogicalType.JSON(new JsonType()))
+              .setConverted_type(ConvertedType.JSON);
+      case DECIMAL ->
+          element
+              .setLogicalType(LogicalType.DECIMAL(new DecimalType(type.scale(), type.precision())))
+              .setConverted_type(ConvertedType.DECIMAL)
+              .setScale(type.scale())
+              .setPrecision(type.precision());
+      case DATE ->
+          element
+              .setLogicalType(LogicalType.DATE(new DateType()))
+              .setConverted_type(ConvertedType.DATE);
       case TIME -> element.setLogicalType(LogicalType.TIME(new TimeType(false, unit)));
-      case TIMESTAMP -> element.setLogicalType(LogicalType.TIMESTAMP(new TimestampType(false, unit)));
-      case TIMESTAMPTZ -> element.setLogicalType(LogicalType.TIMESTAMP(new TimestampType(true, unit))).setConverted_type(nanos ? null : ConvertedType.TIMESTAMP_MICROS);
+      case TIMESTAMP ->
+          element.setLogicalType(LogicalType.TIMESTAMP(new TimestampType(false, unit)));
+      case TIMESTAMPTZ ->
+          element
+              .setLogicalType(LogicalType.TIMESTAMP(new TimestampType(true, unit)))
+              .setConverted_type(nanos ? null : ConvertedType.TIMESTAMP_MICROS);
       case INT, DOUBLE, BOOLEAN, BYTES -> element;
     };
   }

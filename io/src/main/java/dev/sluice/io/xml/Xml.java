@@ -28,13 +28,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+
 /** XML with an element for each row, whose attributes and children are the columns. */
 public final class Xml {
-  public static final FileFormat FORMAT = new FileFormat("xml", List.of("xml"), Xml::reader, options -> new XmlWriter(options.read("root", Setting::text).orElse("rows"), row(options)));
+  public static final FileFormat FORMAT =
+      new FileFormat(
+          "xml",
+          List.of("xml"),
+          Xml::reader,
+          options ->
+              new XmlWriter(options.read("root", Setting::text).orElse("rows"), row(options)));
 
   private Xml() {}
 
-  private static String row(Options options) { return options.read("row", Setting::text).orElse("row"); }
+  private static String row(Options options) {
+    return options.read("row", Setting::text).orElse("row");
+  }
 
   private static FormatReader reader(Options options) {
     // Elements are matched without their prefix.
@@ -42,7 +51,9 @@ public final class Xml {
     Set<String> nulls = Set.copyOf(options.texts("nulls"));
     return file -> {
       try (InputStream in = file.open(0)) {
-        if (in.read() < 0) { return new EmptyFile(); }
+        if (in.read() < 0) {
+          return new EmptyFile();
+        }
       }
       try (XmlRows rows = new XmlRows(file, row)) {
         return survey(rows, file, row, nulls);
@@ -50,7 +61,8 @@ public final class Xml {
     };
   }
 
-  private static Records survey(XmlRows rows, SourceFile file, String row, Set<String> nulls) throws IOException {
+  private static Records survey(XmlRows rows, SourceFile file, String row, Set<String> nulls)
+      throws IOException {
     Map<String, Type> types = new LinkedHashMap<>();
     Set<String> lists = new HashSet<>();
     Optional<BadRow> flaw = Optional.empty();
@@ -60,47 +72,92 @@ public final class Xml {
         continue;
       }
       for (Map.Entry<String, JsonNode> field : rows.fields().properties()) {
-        types.merge(field.getKey(), field.getValue().isContainerNode() ? Type.JSON : field.getValue().isNull() ? Type.NULL : Type.TEXT, Type::unite);
-        if (field.getValue().isArray()) { lists.add(field.getKey()); }
+        types.merge(
+            field.getKey(),
+            field.getValue().isContainerNode()
+                ? Type.JSON
+                : field.getValue().isNull() ? Type.NULL : Type.TEXT,
+            Type::unite);
+        if (field.getValue().isArray()) {
+          lists.add(field.getKey());
+        }
       }
       Headers.checkWidth(types.size());
     }
     if (rows.count() == 0 && !rows.others().isEmpty()) {
-      throw new Mistake("it has no element '" + row + "', so set row in the read" + Names.suggestion(row, rows.others()));
+      throw new Mistake(
+          "it has no element '"
+              + row
+              + "', so set row in the read"
+              + Names.suggestion(row, rows.others()));
     }
-    if (types.isEmpty() && flaw.isPresent()) { throw new Mistake("it holds no row that can be read: " + flaw.get().getMessage()); }
+    if (types.isEmpty() && flaw.isPresent()) {
+      throw new Mistake("it holds no row that can be read: " + flaw.get().getMessage());
+    }
     lists.forEach(name -> types.put(name, Type.JSON));
-    return new Records(file, row, types.entrySet().stream().map(entry -> new Column(entry.getKey(), entry.getValue())).toList(), lists, nulls);
+    return new Records(
+        file,
+        row,
+        types.entrySet().stream()
+            .map(entry -> new Column(entry.getKey(), entry.getValue()))
+            .toList(),
+        lists,
+        nulls);
   }
 
   /** The rows of a file. A column in {@code lists} repeats in some row, and is a list in all. */
-  private record Records(SourceFile file, String row, List<Column> columns, Set<String> lists, Set<String> nulls) implements OpenFile, Part {
+  private record Records(
+      SourceFile file, String row, List<Column> columns, Set<String> lists, Set<String> nulls)
+      implements OpenFile, Part {
     @Override
-    public Part whole() { return this; }
+    public Part whole() {
+      return this;
+    }
 
     @Override
-    public RecordCursor open() throws IOException { return new Cursor(this, new XmlRows(file, row)); }
+    public RecordCursor open() throws IOException {
+      return new Cursor(this, new XmlRows(file, row));
+    }
 
     @Nullable Object value(String column, @Nullable JsonNode node) {
       Object value = Json.plain(node);
-      if (value instanceof String text && nulls.contains(text)) { return null; }
-      return value != null && !(value instanceof ArrayNode) && lists.contains(column) ? Json.NODES.arrayNode().add(node) : value;
+      if (value instanceof String text && nulls.contains(text)) {
+        return null;
+      }
+      return value != null && !(value instanceof ArrayNode) && lists.contains(column)
+          ? Json.NODES.arrayNode().add(node)
+          : value;
     }
   }
 
   private record Cursor(Records records, XmlRows rows) implements RecordCursor {
     @Override
-    public boolean next() throws IOException { return rows.next(); }
+    public boolean next() throws IOException {
+      return rows.next();
+    }
+
     @Override
-    public long line() { return rows.line(); }
+    public long line() {
+      return rows.line();
+    }
+
     @Override
-    public long record() { return rows.count(); }
+    public long record() {
+      return rows.count();
+    }
+
     @Override
-    public int size() { return rows.size(); }
+    public int size() {
+      return rows.size();
+    }
 
     @Override
     public @Nullable Object[] values() {
-      rows.flaw().ifPresent(flaw -> { throw flaw; });
+      rows.flaw()
+          .ifPresent(
+              flaw -> {
+                throw flaw;
+              });
       @Nullable Object[] values = new Object[records.columns().size()];
       for (int i = 0; i < values.length; i++) {
         String name = records.columns().get(i).name();
@@ -110,8 +167,13 @@ public final class Xml {
     }
 
     @Override
-    public String raw() { return rows.flaw().isPresent() ? "..." : Json.print(rows.fields()); }
+    public String raw() {
+      return rows.flaw().isPresent() ? "..." : Json.print(rows.fields());
+    }
+
     @Override
-    public void close() throws IOException { rows.close(); }
+    public void close() throws IOException {
+      rows.close();
+    }
   }
 }

@@ -55,10 +55,14 @@ final class XmlRows implements Closeable {
         text.startRecord();
         JsonNode read = element(0);
         fields = read instanceof ObjectNode object ? object : Json.NODES.objectNode();
-        if (read.isTextual() && !read.textValue().isBlank()) { fields.set(TEXT, read); }
+        if (read.isTextual() && !read.textValue().isBlank()) {
+          fields.set(TEXT, read);
+        }
         return true;
       }
-      if (xml.depth() > 1 && others.size() < NAMES_TO_SUGGEST) { others.add(name); }
+      if (xml.depth() > 1 && others.size() < NAMES_TO_SUGGEST) {
+        others.add(name);
+      }
     }
     return false;
   }
@@ -69,20 +73,33 @@ final class XmlRows implements Closeable {
     for (int i = 0; i < xml.attributeCount(); i++) {
       String namespace = xml.attributeNamespace(i);
       if (namespace.equals(XSI)) {
-        nil |= xml.attributeName(i).equals("nil") && (xml.attributeValue(i).equals("true") || xml.attributeValue(i).equals("1"));
-      } else if (!(namespace.equals(XMLConstants.XML_NS_URI) && xml.attributeName(i).equals("space")) && text.admits(ELEMENT_BYTES + (long) xml.attributeValue(i).length())) {
-        add(members, XmlNames.decode(xml.attributeName(i)), TextNode.valueOf(xml.attributeValue(i)));
+        nil |=
+            xml.attributeName(i).equals("nil")
+                && (xml.attributeValue(i).equals("true") || xml.attributeValue(i).equals("1"));
+      } else if (!(namespace.equals(XMLConstants.XML_NS_URI)
+              && xml.attributeName(i).equals("space"))
+          && text.admits(ELEMENT_BYTES + (long) xml.attributeValue(i).length())) {
+        add(
+            members,
+            XmlNames.decode(xml.attributeName(i)),
+            TextNode.valueOf(xml.attributeValue(i)));
       }
     }
     StringBuilder own = new StringBuilder();
     for (int depth = xml.depth(); xml.nextChild(depth, text); ) {
       own.append(text.take());
       tooDeep |= level == MAX_DEPTH;
-      if (!tooDeep && text.admits(ELEMENT_BYTES)) { add(members, XmlNames.decode(xml.name()), element(level + 1)); }
+      if (!tooDeep && text.admits(ELEMENT_BYTES)) {
+        add(members, XmlNames.decode(xml.name()), element(level + 1));
+      }
     }
     String content = own.append(text.take()).toString();
-    if (members.isEmpty()) { return nil ? NullNode.instance : TextNode.valueOf(content); }
-    if (!content.isBlank()) { add(members, TEXT, TextNode.valueOf(content)); }
+    if (members.isEmpty()) {
+      return nil ? NullNode.instance : TextNode.valueOf(content);
+    }
+    if (!content.isBlank()) {
+      add(members, TEXT, TextNode.valueOf(content));
+    }
     return members;
   }
 
@@ -98,21 +115,39 @@ final class XmlRows implements Closeable {
 
   /** Why the row cannot be read, if it cannot. */
   Optional<BadRow> flaw() {
-    return text.isOversized() ? Optional.of(RecordText.oversized())
-        : tooDeep ? Optional.of(new BadRow(Cause.Code.LIMIT, "its elements are nested past the limit of " + MAX_DEPTH + " levels")) : Optional.empty();
+    return text.isOversized()
+        ? Optional.of(RecordText.oversized())
+        : tooDeep
+            ? Optional.of(
+                new BadRow(
+                    Cause.Code.LIMIT,
+                    "its elements are nested past the limit of " + MAX_DEPTH + " levels"))
+            : Optional.empty();
   }
 
-  ObjectNode fields() { return fields; }
+  ObjectNode fields() {
+    return fields;
+  }
 
   /** The names of the first elements that were not rows. */
-  Set<String> others() { return others; }
+  Set<String> others() {
+    return others;
+  }
 
-  long count() { return count; }
+  long count() {
+    return count;
+  }
 
-  long line() { return line; }
+  long line() {
+    return line;
+  }
 
-  int size() { return text.size(); }
+  int size() {
+    return text.size();
+  }
 
   @Override
-  public void close() throws IOException { xml.close(); }
+  public void close() throws IOException {
+    xml.close();
+  }
 }

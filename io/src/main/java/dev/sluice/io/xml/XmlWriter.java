@@ -1,5 +1,7 @@
 package dev.sluice.io.xml;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.io.file.FormatWriter;
 import dev.sluice.model.BadRow;
 import dev.sluice.model.Schema;
@@ -7,7 +9,7 @@ import dev.sluice.model.value.Texts;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** Writes an element per row and line, with a child for each column. Null is {@code xsi:nil}. */
 record XmlWriter(String root, String row) implements FormatWriter {
   @Override
@@ -23,7 +25,11 @@ record XmlWriter(String root, String row) implements FormatWriter {
           if (value == null) {
             line.append(" xsi:nil=\"true\"/>");
           } else {
-            line.append('>').append(XmlText.escape(Texts.of(value))).append("</").append(names.get(i)).append('>');
+            line.append('>')
+                .append(XmlText.escape(Texts.of(value)))
+                .append("</")
+                .append(names.get(i))
+                .append('>');
           }
         } catch (BadRow reason) {
           throw reason.inColumn(schema.column(i).name());
@@ -35,7 +41,13 @@ record XmlWriter(String root, String row) implements FormatWriter {
 
   @Override
   public void assemble(List<Content> contents, OutputStream out) throws IOException {
-    out.write(("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<" + XmlNames.encode(root) + " xmlns:xsi=\"" + XmlRows.XSI + "\">\n").getBytes(UTF_8));
+    out.write(
+        ("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<"
+                + XmlNames.encode(root)
+                + " xmlns:xsi=\""
+                + XmlRows.XSI
+                + "\">\n")
+            .getBytes(UTF_8));
     contents.get(0).copyTo(out);
     out.write(("</" + XmlNames.encode(root) + ">\n").getBytes(UTF_8));
   }

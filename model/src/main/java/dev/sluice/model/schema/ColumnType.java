@@ -2,6 +2,7 @@ package dev.sluice.model.schema;
 
 import dev.sluice.model.Type;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A column's type, in terms that every database can be told. */
@@ -44,5 +45,20 @@ public enum ColumnType {
 
   public String label() {
     return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The default that stands for the moment of the insert, if the type has one. */
+  public Optional<String> now() {
+    return switch (this) {
+      case DATE -> Optional.of("CURRENT_DATE");
+      case TIME -> Optional.of("CURRENT_TIME");
+      case DATETIME, DATETIMETZ -> Optional.of("CURRENT_TIMESTAMP");
+      default -> Optional.empty();
+    };
+  }
+
+  /** Whether a column of this type can have a length. */
+  public boolean hasLength() {
+    return this == STRING || this == BINARY;
   }
 }

@@ -1,14 +1,45 @@
 package dev.sluice.model.schema;
 
+import com.google.common.collect.ImmutableMap;
+import dev.sluice.model.BadRow;
 import dev.sluice.model.Column;
 import dev.sluice.model.Type;
+import dev.sluice.model.value.Conversions;
+import dev.sluice.model.value.Json;
+import dev.sluice.model.value.Notation;
+import dev.sluice.model.value.Texts;
+import java.math.BigDecimal;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * A column of a {@link Table}.
  *
  * @param size the length of a string or binary, or the precision of a decimal; 0 if it is open
+ * @param defaultValue a value as text, never SQL; for a date or time also the word that {@link
+ *     ColumnType#now} gives
+ * @param identity whether the database numbers the rows that come without a value
+ * @param properties what else is said of the column, each value as JSON text
  */
-public record TableColumn(String name, ColumnType type, int size, int scale, boolean nullable) {
+public record TableColumn(
+    String name,
+    ColumnType type,
+    int size,
+    int scale,
+    boolean nullable,
+    Optional<String> defaultValue,
+    boolean identity,
+    Map<String, String> properties) {
+  public TableColumn {
+    properties = ImmutableMap.copyOf(properties);
+  }
+
+  public TableColumn(String name, ColumnType type, int size, int scale, boolean nullable) {
+    this(name, type, size, scale, nullable, Optional.empty(), false, Map.of());
+  }
+
   /** A column that holds any value of a row's column. */
   public static TableColumn holding(Column column, boolean nullable) {
     return new TableColumn(
@@ -21,5 +52,77 @@ public record TableColumn(String name, ColumnType type, int size, int scale, boo
 
   public Type valueType() {
     return type == ColumnType.DECIMAL ? Type.decimal(size, scale) : Type.of(type.kind());
+  }
+
+  /** As in "string(50)" and "decimal(10,2)". */
+  public String typeLabel() {
+    return type.label()
+        + (size == 0 ? "" : "(" + size + (type == ColumnType.DECIMAL ? "," + scale : "") + ")");
+  }
+
+  public boolean defaultsToNow() {
+    return defaultValue.isPresent() && defaultValue.equals(type.now());
+  }
+
+  /** A property whose value is text. */
+  public Optional<String> property(String key) {
+    return Optional.ofNullable(properties.get(key)).map(json -> Json.parse(json).textValue());
+  }
+
+  /** Whether this column's type has room for every value of the other's, unchanged. */
+  public boolean holds(TableColumn other) {
+    return switch (type) {
+      case STRING, TEXT, BINARY, BLOB ->
+          other.type.kind() == type.kind()
+              && (size == 0
+                  || (other.type == ColumnType.GUID
+                      ? size >= 36
+                      : other.size > 0 && size >= other.size));
+      case SMALLINT, INTEGER, BIGINT ->
+          other.type.kind() == Type.Kind.INT && type.compareTo(other.type) >= 0;
+      case DECIMAL ->
+          other.type == type
+              ? size == 0
+                  || (other.size > 0
+                      && scale >= other.scale
+                      && size - scale >= other.size - other.scale)
+              : other.type.kind() == Type.Kind.INT && (size == 0 || size - scale >= 19);
+      case DATETIME -> other.type == type || other.type == ColumnType.DATE;
+      default -> other.type == type;
+    };
+  }
+
+  public TableColumn typedAs(TableColumn other) {
+    return new TableColumn(
+        name, other.type, other.size, other.scale, nullable, defaultValue, identity, properties);
+  }
+
+  public TableColumn withNullable(boolean mayBeNull) {
+    return new TableColumn(name, type, size, scale, mayBeNull, defaultValue, identity, properties);
+  }
+
+  public TableColumn withDefault(Optional<String> value) {
+    return new TableColumn(name, type, size, scale, nullable, value, identity, properties);
+  }
+
+  /** With a value as the default, in its one spelling. Throws {@link BadRow} if it does not fit. */
+  public TableColumn defaultingTo(Object value) {
+    Object typed = new Conversions(Notation.PLAIN, ZoneOffset.UTC).exact(value, valueType());
+    String text =
+        Texts.of(typed instanceof BigDecimal number ? number.stripTrailingZeros() : typed);
+    if (type == ColumnType.STRING && size > 0 && text.codePointCount(0, text.length()) > size) {
+      throw BadRow.value(text, "is too long for " + typeLabel());
+    }
+    return withDefault(Optional.of(text));
+  }
+
+  public TableColumn withIdentity(boolean numbered) {
+    return new TableColumn(name, type, size, scale, nullable, defaultValue, numbered, properties);
+  }
+
+  public TableColumn withProperty(String key, String text) {
+    Map<String, String> more = new LinkedHashMap<>(properties);
+    more.put(key, Json.print(Json.node(text)));
+    return new TableColumn(name, type, size, scale, nullable, defaultValue, identity, more);
   }
 }

@@ -1,18 +1,31 @@
 package dev.sluice.pipelines.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sluice.flow.step.Host;
 import dev.sluice.io.jdbc.DatabaseUrls;
+import dev.sluice.io.jdbc.Dialect;
+import dev.sluice.io.jdbc.schema.LiveSchema;
+import dev.sluice.io.jdbc.write.Mode;
 import dev.sluice.model.InvalidJob;
 import dev.sluice.model.Location;
+import dev.sluice.model.Names;
 import dev.sluice.model.job.Node;
 import dev.sluice.pipelines.job.JobParser;
 import dev.sluice.pipelines.job.Nodes;
+import dev.sluice.pipelines.schema.DatabaseCopy;
+import dev.sluice.pipelines.schema.Origin;
+import dev.sluice.pipelines.schema.WorkbookCopy;
+import dev.sluice.pipelines.schema.sheet.SchemaSheet;
+import dev.sluice.pipelines.schema.workbook.WorkbookFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -21,14 +34,15 @@ import picocli.CommandLine.Parameters;
 @CommandLine.Command(
     name = "copy",
     description =
-        "Copy a file or a table to another, with no job file. Types are inferred from the whole"
-            + " file.",
+        "Copy a file or a table to another, or all tables between workbooks and databases, with no"
+            + " job file. Types are inferred from the whole file.",
     sortOptions = false,
     footer = {
       "",
       "Examples:",
       "  sluice copy customers.csv sqlite:shop.db --key id",
-      "  sluice copy sqlite:shop.db customers.xlsx --table customers"
+      "  sluice copy sqlite:shop.db customers.xlsx --table customers",
+      "  sluice copy shop.xlsx postgresql://etl@localhost/shop"
     })
 final class CopyCommand extends Command {
   @Parameters(index = "0", paramLabel = "FROM", description = "A file, a pattern or a database.")
@@ -40,7 +54,7 @@ final class CopyCommand extends Command {
   @Option(
       names = "--table",
       paramLabel = "NAME",
-      description = "The table; by default it is named as the file is.")
+      description = "The one table to copy; by default it is named as the file is.")
   @Nullable String table;
 
   @Option(
@@ -55,6 +69,18 @@ final class CopyCommand extends Command {
       paramLabel = "upsert|append|replace|mirror",
       description = "What to do with the table's rows.")
   @Nullable String mode;
+
+  @Option(
+      names = "--schema",
+      paramLabel = "FILE",
+      description = "For all tables: take the schema from this workbook.")
+  @Nullable String schema;
+
+  @Option(
+      names = "--schema-sheet",
+      paramLabel = "NAME",
+      description = "For all tables: the sheet that has the schema; by default __schema.")
+  @Nullable String schemaSheet;
 
   @CommandLine.Mixin ReadFlags read = new ReadFlags();
 
@@ -77,7 +103,78 @@ final class CopyCommand extends Command {
 
   @Override
   int execute(Host host) throws IOException {
+    if (copiesAllTables(host)) {
+      return all(host);
+    }
+    if (schema != null || schemaSheet != null) {
+      throw new InvalidJob(
+          "--schema and --schema-sheet go with a copy of all tables between workbooks and"
+              + " databases, which has no --table, --key, --read or --write");
+    }
     return flags.run(JobParser.parse("copy", single(host), Map.of(), host), classpath, this, host);
+  }
+
+  private boolean copiesAllTables(Host host) {
+    return table == null
+        && key.isEmpty()
+        && read.options.isEmpty()
+        && write.isEmpty()
+        && (isDatabase(to, host) || WorkbookFile.hasExtension(to))
+        && (isDatabase(from, host)
+            || (WorkbookFile.hasExtension(from)
+                && !from.matches(".*[*?].*")
+                && !new WorkbookFile(from, host).isPlainJson()));
+  }
+
+  private int all(Host host) throws IOException {
+    Optional<Mode> chosen =
+        Optional.ofNullable(mode)
+            .map(
+                name ->
+                    Mode.values()[
+                        Names.require(
+                            "mode", name, Stream.of(Mode.values()).map(Mode::name).toList())]);
+    if (chosen.isPresent() && !isDatabase(to, host)) {
+      throw new InvalidJob("--mode goes with a database as the target, such as sqlite:shop.db");
+    }
+    Origin origin =
+        Origin.open(
+            from,
+            isDatabase(from, host),
+            Optional.ofNullable(schema),
+            Optional.ofNullable(schemaSheet),
+            host);
+    SchemaCommand.note(origin.omissions(), host);
+    if (!isDatabase(to, host)) {
+      return flags.run(
+          WorkbookCopy.job(
+              origin,
+              true,
+              new WorkbookFile(to, host),
+              requireNonNullElse(schemaSheet, SchemaSheet.USUAL_NAME)),
+          classpath,
+          this,
+          host);
+    }
+    try (Dialect.Lock unused = LiveSchema.at(to, host).lock(flags.dryRun, host.home())) {
+      return load(new DatabaseCopy(origin, to, chosen, host), host);
+    }
+  }
+
+  private int load(DatabaseCopy copy, Host host) throws IOException {
+    SchemaCommand.note(copy.migration().notes(), host);
+    if (flags.dryRun) {
+      host.out().print(copy.migration().sql());
+    }
+    int status = flags.run(copy.jobs(), classpath, this, host);
+    SchemaCommand.note(
+        copy.restoreKeys().stream()
+            .map(
+                tables ->
+                    "the foreign keys among " + tables + " are off until the same command finishes")
+            .toList(),
+        host);
+    return status;
   }
 
   /** The job that copies one file or table. */

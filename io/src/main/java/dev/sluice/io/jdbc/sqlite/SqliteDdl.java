@@ -1,12 +1,22 @@
 package dev.sluice.io.jdbc.sqlite;
 
 import dev.sluice.io.jdbc.Ddl;
+import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.TableName;
+import dev.sluice.io.jdbc.schema.Inspector;
+import dev.sluice.io.jdbc.schema.Survey;
+import dev.sluice.model.schema.ColumnType;
 import dev.sluice.model.schema.Table;
 import dev.sluice.model.schema.TableColumn;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Type names from which SQLite takes the right affinity, and Sluice the type again. */
 public final class SqliteDdl extends Ddl {
+  private static final String DRAFT = "sluice_rebuilt";
+
   public SqliteDdl() {
     super(new SqliteDialect());
   }
@@ -35,5 +45,113 @@ public final class SqliteDdl extends Ddl {
   @Override
   public int longestName() {
     return Integer.MAX_VALUE;
+  }
+
+  @Override
+  public TableColumn stored(TableColumn column, Table table) {
+    return column.typedAs(
+        SqliteInspector.column(column.name(), type(column, table)).orElse(column));
+  }
+
+  @Override
+  public Inspector inspector(Session session) {
+    return new SqliteInspector(session);
+  }
+
+  @Override
+  public boolean canNumber(TableColumn column, Table table) {
+    return table.primaryKey().equals(List.of(column.name()));
+  }
+
+  @Override
+  public boolean canRefer(TableColumn child, TableColumn parent) {
+    return true;
+  }
+
+  /** An INTEGER primary key numbers itself. */
+  @Override
+  protected String identity() {
+    return "";
+  }
+
+  /** As a number, a long decimal would pass through a double. */
+  @Override
+  protected String defaultOf(TableColumn column) {
+    String plain = super.defaultOf(column);
+    return column.type() == ColumnType.DECIMAL && plain.length() > SqliteTypes.DOUBLE_DIGITS
+        ? literal(plain)
+        : plain;
+  }
+
+  @Override
+  public boolean altersInPlace() {
+    return false;
+  }
+
+  @Override
+  public boolean rebuilds(Table from, Table to, Survey live) {
+    return !to.columns().containsAll(from.columns())
+        || !from.primaryKey().equals(to.primaryKey())
+        || !Set.copyOf(from.foreignKeys()).equals(Set.copyOf(to.foreignKeys()))
+        || added(from, to).anyMatch(TableColumn::defaultsToNow)
+        || from.indexes().stream()
+            .anyMatch(
+                index ->
+                    live.of(from).constraints().contains(index.name())
+                        && !to.indexes().contains(index));
+  }
+
+  private static Stream<TableColumn> added(Table from, Table to) {
+    return to.columns().stream().filter(column -> from.column(column.name()).isEmpty());
+  }
+
+  @Override
+  public List<String> alter(Table from, Table to, Survey live) {
+    TableName name = new TableName("", to.name());
+    if (!rebuilds(from, to, live)) {
+      return added(from, to).map(column -> addColumn(name, column, to)).toList();
+    }
+    String kept =
+        dialect.quote(to.columnNames().stream().filter(from.columnNames()::contains).toList());
+    List<String> statements = new ArrayList<>();
+    statements.add(
+        createTable(
+            name.sibling(DRAFT),
+            to,
+            column ->
+                from.column(column.name())
+                        .filter(
+                            old ->
+                                old.typeLabel().equals(column.typeLabel())
+                                    && from.primaryKey().equals(to.primaryKey()))
+                        .isPresent()
+                    ? definition(column, live.of(from).spelling(column.name()).type())
+                    : definition(column, to)));
+    if (!kept.isEmpty()) {
+      statements.add(
+          "INSERT INTO "
+              + dialect.quote(DRAFT)
+              + " ("
+              + kept
+              + ") SELECT "
+              + kept
+              + " FROM "
+              + dialect.quote(name));
+    }
+    statements.add("DROP TABLE " + dialect.quote(name));
+    statements.add("ALTER TABLE " + dialect.quote(DRAFT) + " RENAME TO " + dialect.quote(name));
+    to.indexes().forEach(index -> statements.add(createIndex(name, index)));
+    return statements;
+  }
+
+  /** With foreign keys on, dropping a table would delete the rows that refer to it. */
+  @Override
+  public List<String> script(List<String> changes) {
+    return changes.stream().noneMatch(change -> change.startsWith("DROP TABLE"))
+        ? changes
+        : Stream.concat(
+                Stream.of("PRAGMA foreign_keys = OFF", "PRAGMA legacy_alter_table = ON"),
+                changes.stream())
+            .toList();
   }
 }

@@ -1,0 +1,114 @@
+package dev.sluice.io.jdbc.schema;
+
+import dev.sluice.io.jdbc.Ddl;
+import dev.sluice.io.jdbc.TableName;
+import dev.sluice.model.schema.DatabaseSchema;
+import dev.sluice.model.schema.ForeignKey;
+import dev.sluice.model.schema.Table;
+import dev.sluice.model.schema.TableColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Puts the statements that lead from one state of a database to another in an order that works. */
+final class Changes {
+  private final Survey live;
+  private final DatabaseSchema goal;
+  private final Ddl ddl;
+  private final boolean openCircles;
+  private final List<String> statements = new ArrayList<>();
+  private final List<String> lastly = new ArrayList<>();
+
+  Changes(Survey live, DatabaseSchema goal, Ddl ddl, boolean openCircles) {
+    this.live = live;
+    this.goal = goal;
+    this.ddl = ddl;
+    this.openCircles = openCircles;
+  }
+
+  List<String> statements() {
+    if (ddl.altersInPlace()) {
+      for (Table old : live.schema().tables()) {
+        old.foreignKeys().stream()
+            .filter(key -> !stays(old, key))
+            .forEach(key -> statements.add(ddl.dropForeignKey(old, key)));
+      }
+    }
+    for (Table old : live.schema().tables()) {
+      Optional<Table> table = goal.table(old.name());
+      if (table.isEmpty()) {
+        statements.add("DROP TABLE " + ddl.dialect().quote(old.name()));
+      } else if (!ddl.rebuilds(old, table.get(), live)) {
+        old.indexes().stream()
+            .filter(index -> !Migration.has(table.get(), index))
+            .forEach(index -> statements.add(ddl.dropIndex(old, index, live)));
+      }
+    }
+    for (List<Table> group : goal.parentsFirst()) {
+      Set<String> circle = group.stream().map(Table::name).collect(Collectors.toSet());
+      for (Table table : group) {
+        live.schema()
+            .table(table.name())
+            .ifPresentOrElse(old -> alter(old, table, circle), () -> create(table, circle));
+      }
+    }
+    statements.addAll(lastly);
+    return statements;
+  }
+
+  private void create(Table table, Set<String> circle) {
+    List<ForeignKey> inline = new ArrayList<>();
+    for (ForeignKey key : table.foreignKeys()) {
+      boolean toOwnPrimaryKey =
+          key.foreignTable().equals(table.name())
+              && key.foreignColumns().equals(table.primaryKey());
+      if (!ddl.altersInPlace()
+          || !circle.contains(key.foreignTable())
+          || (toOwnPrimaryKey && !openCircles)) {
+        inline.add(key);
+      } else if (!openCircles) {
+        lastly.add(ddl.addForeignKey(table, key));
+      }
+    }
+    // Types depend on all of a table's keys, also on those that are added later.
+    statements.addAll(ddl.create(new TableName("", table.name()), table, inline));
+  }
+
+  private void alter(Table old, Table table, Set<String> circle) {
+    statements.addAll(ddl.alter(old, table, live));
+    if (ddl.rebuilds(old, table, live)) {
+      return;
+    }
+    table.indexes().stream()
+        .filter(index -> !Migration.has(old, index))
+        .forEach(
+            index ->
+                statements.addAll(ddl.createIndex(new TableName("", table.name()), index, table)));
+    for (ForeignKey key : ddl.altersInPlace() ? table.foreignKeys() : List.<ForeignKey>of()) {
+      if (old.foreignKeys().contains(key)
+          ? !stays(old, key)
+          : !(openCircles && circle.contains(key.foreignTable()))) {
+        lastly.add(ddl.addForeignKey(table, key));
+      }
+    }
+  }
+
+  private boolean stays(Table old, ForeignKey key) {
+    return goal.table(old.name()).filter(table -> table.foreignKeys().contains(key)).isPresent()
+        && !(ddl.foreignKeysBindColumns()
+            && (retypes(old.name(), key.columns())
+                || retypes(key.foreignTable(), key.foreignColumns())));
+  }
+
+  private boolean retypes(String table, List<String> columns) {
+    return columns.stream()
+        .anyMatch(
+            column -> !typeIn(live.schema(), table, column).equals(typeIn(goal, table, column)));
+  }
+
+  private static Optional<String> typeIn(DatabaseSchema schema, String table, String column) {
+    return schema.table(table).flatMap(found -> found.column(column)).map(TableColumn::typeLabel);
+  }
+}

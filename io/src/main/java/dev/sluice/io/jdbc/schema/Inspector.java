@@ -1,0 +1,188 @@
+package dev.sluice.io.jdbc.schema;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Maps;
+import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.Storage;
+import dev.sluice.model.Type;
+import dev.sluice.model.schema.ColumnType;
+import dev.sluice.model.schema.DatabaseSchema;
+import dev.sluice.model.schema.ForeignKey;
+import dev.sluice.model.schema.Table;
+import dev.sluice.model.schema.TableColumn;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Reads a live database into the schema model. A database's subclass knows its catalog. */
+public abstract class Inspector {
+  private static final int SAMPLED_ROWS = 100_000;
+  private static final int BYTES_PER_CELL = 4;
+
+  protected final Session session;
+
+  protected Inspector(Session session) {
+    this.session = session;
+  }
+
+  /** Something with a name in the database: a "table", a "view", an "index" and so on. */
+  public record Named(String name, String kind) {}
+
+  protected abstract List<Named> contents() throws SQLException;
+
+  protected abstract void describe(TableDraft table) throws SQLException;
+
+  /** The table as it should be made elsewhere. */
+  protected Table portable(Table table, Survey.Details details) throws SQLException {
+    return table;
+  }
+
+  /** SQL for about how many bytes a column's value has. */
+  protected String length(String column) {
+    return "length(" + column + ")";
+  }
+
+  /** The database as a target, which is to be changed. */
+  public Survey survey() throws SQLException {
+    List<String> omissions = new ArrayList<>();
+    Set<String> others = new HashSet<>();
+    Map<String, TableDraft> drafts = new LinkedHashMap<>();
+    for (Named named : contents()) {
+      if (named.kind().equals("table") && !named.name().matches("(?s)(sluice|sqlite)_.*")) {
+        TableDraft draft = new TableDraft(named.name(), omissions);
+        describe(draft);
+        drafts.put(named.name(), draft);
+      } else if (named.kind().matches("table|index|sequence")) {
+        others.add(named.name());
+      } else {
+        others.add(named.name());
+        omissions.add("the " + named.kind() + " " + named.name() + " is left out");
+      }
+    }
+    List<Table> tables =
+        drafts.values().stream().map(draft -> withSoundKeys(draft, drafts)).toList();
+    return new Survey(
+        new DatabaseSchema(tables),
+        Map.copyOf(Maps.transformValues(drafts, TableDraft::details)),
+        List.copyOf(omissions),
+        others);
+  }
+
+  private static Table withSoundKeys(TableDraft draft, Map<String, TableDraft> all) {
+    Table table = draft.table();
+    List<ForeignKey> sound = new ArrayList<>();
+    for (ForeignKey key : table.foreignKeys()) {
+      TableDraft parent = all.get(key.foreignTable());
+      if (parent != null && parent.has(key.foreignColumns()) && draft.has(key.columns())) {
+        sound.add(key);
+      } else {
+        draft.omit(
+            "",
+            "the foreign key "
+                + key.name()
+                + " is left out, as "
+                + key.foreignTable()
+                + " or a column is not in the schema");
+      }
+    }
+    return table.withForeignKeys(sound);
+  }
+
+  /** The database as a source, whose schema is to be made elsewhere. */
+  public Survey surveySource() throws SQLException {
+    Survey survey = survey();
+    List<Table> tables = new ArrayList<>();
+    for (Table table : survey.schema().tables()) {
+      tables.add(portable(table, survey.of(table)));
+    }
+    return new Survey(
+        survey.schema().withTables(tables),
+        survey.details(),
+        survey.omissions(),
+        survey.otherNames());
+  }
+
+  /** About how large a table would be as text, unless it is large by any measure. */
+  public OptionalLong bytes(Table table) throws SQLException {
+    String lengths =
+        table.columns().stream()
+            .filter(
+                column -> column.valueType().isLoose() || column.type().kind() == Type.Kind.BYTES)
+            .map(column -> ", sum(" + length(session.dialect().quote(column.name())) + ")")
+            .collect(joining());
+    return session
+        .query(
+            "SELECT count(*)"
+                + lengths
+                + " FROM (SELECT * FROM "
+                + session.dialect().quote(table.name())
+                + " LIMIT "
+                + SAMPLED_ROWS
+                + ") head",
+            row -> {
+              long bytes = row.getLong(1) * table.columns().size() * BYTES_PER_CELL;
+              for (int i = 2; i <= row.getMetaData().getColumnCount(); i++) {
+                bytes += row.getLong(i);
+              }
+              return row.getLong(1) < SAMPLED_ROWS ? OptionalLong.of(bytes) : OptionalLong.empty();
+            })
+        .get(0);
+  }
+
+  /** The rows of a query as text, with "" for null. */
+  protected final List<List<String>> rows(String sql, Object... parameters) throws SQLException {
+    return session.query(
+        sql,
+        row -> {
+          List<String> cells = new ArrayList<>();
+          while (cells.size() < row.getMetaData().getColumnCount()) {
+            cells.add(requireNonNullElse(row.getString(cells.size() + 1), ""));
+          }
+          return cells;
+        },
+        parameters);
+  }
+
+  /** The same, in groups that have one value in the first cell. */
+  protected final Collection<List<List<String>>> groups(String sql, Object... parameters)
+      throws SQLException {
+    return rows(sql, parameters).stream()
+        .collect(Collectors.groupingBy(row -> row.get(0), LinkedHashMap::new, Collectors.toList()))
+        .values();
+  }
+
+  protected static List<String> cells(List<List<String>> rows, int cell) {
+    return rows.stream().map(row -> row.get(cell)).toList();
+  }
+
+  /** A column of a type, with the sizes that its SQL type gives where they mean something. */
+  protected static Optional<TableColumn> typed(String name, ColumnType type, String sqlType) {
+    List<Integer> sizes = Storage.sizes(sqlType);
+    Type decimal = type == ColumnType.DECIMAL ? Storage.decimal(sizes) : Type.DECIMAL;
+    boolean sound = decimal.scale() >= 0 && decimal.scale() <= decimal.precision();
+    return Optional.of(
+        new TableColumn(
+            name,
+            type,
+            type.hasLength() && !sizes.isEmpty() ? sizes.get(0) : sound ? decimal.precision() : 0,
+            sound ? decimal.scale() : 0,
+            true));
+  }
+
+  /** Stands in for a column whose type the model lacks, and lists that. */
+  protected static TableColumn substitute(
+      TableDraft table, String name, String sqlType, ColumnType type) {
+    table.omit(name, "its type " + sqlType + " is taken as " + type.label());
+    return new TableColumn(name, type, 0, 0, true);
+  }
+}

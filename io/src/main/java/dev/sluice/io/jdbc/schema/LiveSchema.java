@@ -1,0 +1,139 @@
+package dev.sluice.io.jdbc.schema;
+
+import dev.sluice.flow.step.Host;
+import dev.sluice.io.jdbc.Database;
+import dev.sluice.io.jdbc.DatabaseUrls;
+import dev.sluice.io.jdbc.Dialect;
+import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.TableName;
+import dev.sluice.io.jdbc.sqlite.SqliteDialect;
+import dev.sluice.model.InvalidJob;
+import dev.sluice.model.JobFailure;
+import dev.sluice.model.Mistake;
+import dev.sluice.model.schema.DatabaseSchema;
+import dev.sluice.model.schema.Table;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/** The schema of a database that is running: reading it, and bringing it up to another. */
+public record LiveSchema(Database database) {
+  /** By a URL, or the name of one in the environment. */
+  public static LiveSchema at(String db, Host host) {
+    return new LiveSchema(DatabaseUrls.resolve(db, Map.of(), host));
+  }
+
+  /** The schema, to be made elsewhere. */
+  public Survey read() {
+    if (database.dialect() instanceof SqliteDialect
+        && !Files.exists(SqliteDialect.file(database.jdbcUrl()))) {
+      throw new Mistake("there is no database file " + SqliteDialect.file(database.jdbcUrl()));
+    }
+    return reading(session -> inspector(session).surveySource());
+  }
+
+  /** About how large a table would be as text, unless it is large by any measure. */
+  public OptionalLong bytes(Table table) {
+    return reading(session -> inspector(session).bytes(table));
+  }
+
+  /** Works out the changes, and makes none. */
+  public Migration plan(DatabaseSchema wanted, Reach reach) {
+    return plan(wanted, reach, false);
+  }
+
+  /** The same, but each {@link Circle} is left to add its own foreign keys after its rows. */
+  public Migration planForLoad(DatabaseSchema wanted, Reach reach) {
+    return plan(wanted, reach, true);
+  }
+
+  private Migration plan(DatabaseSchema wanted, Reach reach, boolean openCircles) {
+    return reading(
+        session ->
+            Migration.plan(
+                wanted,
+                inspector(session).survey(),
+                session.dialect().ddl(session),
+                reach,
+                (table, condition) -> hasRow(session, table, condition),
+                openCircles));
+  }
+
+  /** Whether a table exists and has a row. */
+  public boolean hasRows(Table table) {
+    return reading(
+        session ->
+            new TableName("", table.name()).among(session.dialect().tables(session, "")).isPresent()
+                && hasRow(session, table, "1 = 1"));
+  }
+
+  private boolean hasRow(Session session, Table table, String condition) {
+    try {
+      return !session
+          .texts(
+              "SELECT 1 FROM "
+                  + session.dialect().quote(table.name())
+                  + " WHERE "
+                  + condition
+                  + " LIMIT 1")
+          .isEmpty();
+    } catch (SQLException e) {
+      throw database.failure("cannot read " + table.name() + " in", e);
+    }
+  }
+
+  /** Keeps other runs from changing the schema; a dry run needs no lock. */
+  public Dialect.Lock lock(boolean dryRun, Path home) {
+    if (dryRun) {
+      return () -> {};
+    }
+    try {
+      if (database.dialect() instanceof SqliteDialect) {
+        Files.createDirectories(SqliteDialect.file(database.jdbcUrl()).getParent());
+      }
+      return database
+          .dialect()
+          .lock(database, new TableName("", "sluice_schema"), home)
+          .orElseThrow(() -> new InvalidJob("another run is writing the tables of " + database));
+    } catch (SQLException e) {
+      throw database.failure("cannot use", e);
+    } catch (IOException e) {
+      throw JobFailure.io("cannot lock " + database, e);
+    }
+  }
+
+  /** Makes the changes, in one transaction where the database can roll them back. */
+  public void apply(Migration migration) {
+    String doing = "cannot use";
+    try (Session session = database.open(Database.Access.WRITE)) {
+      for (String statement : migration.statements()) {
+        doing =
+            "cannot " + statement.lines().findFirst().orElse("").replaceFirst(" \\($", "") + " in";
+        // SQLite ignores its pragmas inside a transaction.
+        (statement.startsWith("PRAGMA") ? session : session.transactional()).execute(statement);
+      }
+      session.transactional().commit();
+    } catch (SQLException e) {
+      throw database.failure(doing, e);
+    }
+  }
+
+  static Inspector inspector(Session session) throws SQLException {
+    return session.dialect().ddl(session).inspector(session);
+  }
+
+  private interface Look<T> {
+    T at(Session session) throws SQLException;
+  }
+
+  private <T> T reading(Look<T> look) {
+    try (Session session = database.open(Database.Access.READ)) {
+      return look.at(session);
+    } catch (SQLException e) {
+      throw database.failure("cannot use", e);
+    }
+  }
+}

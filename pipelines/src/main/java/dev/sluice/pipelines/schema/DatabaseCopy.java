@@ -1,0 +1,266 @@
+package dev.sluice.pipelines.schema;
+
+import dev.sluice.flow.step.Binding;
+import dev.sluice.flow.step.BoundSource;
+import dev.sluice.flow.step.Host;
+import dev.sluice.flow.step.Source;
+import dev.sluice.io.jdbc.TableName;
+import dev.sluice.io.jdbc.schema.Circle;
+import dev.sluice.io.jdbc.schema.LiveSchema;
+import dev.sluice.io.jdbc.schema.Migration;
+import dev.sluice.io.jdbc.schema.Reach;
+import dev.sluice.io.jdbc.write.Mode;
+import dev.sluice.io.jdbc.write.TableWrite;
+import dev.sluice.model.Mistake;
+import dev.sluice.model.Names;
+import dev.sluice.model.schema.Table;
+import dev.sluice.model.schema.TableColumn;
+import dev.sluice.pipelines.job.JobFile;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** Makes the jobs that bring a database up to a schema and load its tables, parents first. */
+public final class DatabaseCopy {
+  private final Origin origin;
+  private final String url;
+  private final LiveSchema target;
+  private final Optional<Mode> mode;
+  private final Migration migration;
+  private final CopyJobs jobs;
+  private final List<Load> loads = new ArrayList<>();
+  private final Set<Circle> open = new LinkedHashSet<>();
+  private boolean migrated;
+
+  /** A table in the target, and the rows for it. */
+  private record Load(Table table, Origin.Rows rows) {
+    List<String> key() {
+      return table.rowKey().stream().allMatch(name -> Names.find(name, rows.names()) >= 0)
+          ? table.rowKey()
+          : List.of();
+    }
+  }
+
+  /** Looks at both ends, and changes nothing. */
+  public DatabaseCopy(Origin origin, String url, Optional<Mode> mode, Host host) {
+    this.origin = origin;
+    this.url = url;
+    this.mode = mode;
+    this.target = LiveSchema.at(url, host);
+    if (origin.name().equals(target.database().shown())) {
+      throw new Mistake("FROM and TO are the same database");
+    }
+    this.migration =
+        target.planForLoad(origin.schema(), origin.isInferred() ? Reach.ADD : Reach.WIDEN);
+    this.jobs =
+        new CopyJobs(
+            host,
+            origin.name(),
+            target.database().shown(),
+            mode.toString(),
+            origin.schema().toString());
+    for (List<Table> group : migration.result().parentsFirst()) {
+      List<Load> some = group.stream().flatMap(table -> load(table).stream()).toList();
+      loads.addAll(some);
+      if (Circle.isFormedBy(group) && group.stream().anyMatch(table -> own(table).isPresent())) {
+        addCircle(group, some);
+      } else {
+        some.forEach(load -> add(load.table().name(), load, url, load.rows().source()));
+      }
+    }
+    if (jobs.isEmpty()) {
+      addChore("schema", binding -> {});
+    }
+  }
+
+  public Migration migration() {
+    return migration;
+  }
+
+  public JobFile jobs() {
+    return jobs.file();
+  }
+
+  /** After a run: names the tables whose foreign keys a failure has left off. */
+  public List<String> restoreKeys() {
+    return open.stream().filter(circle -> !circle.tryToRestoreKeys()).map(Circle::names).toList();
+  }
+
+  /** The migration's result starts with the schema's own tables, in their order. */
+  private Optional<Table> own(Table stored) {
+    int index = migration.result().tables().indexOf(stored);
+    return index < origin.schema().tables().size()
+        ? Optional.of(origin.schema().tables().get(index))
+        : Optional.empty();
+  }
+
+  private Optional<Load> load(Table stored) {
+    return own(stored).flatMap(origin::rows).map(rows -> new Load(stored, rows));
+  }
+
+  /** Rows that closing the circle takes back are loaded once more, for the database to reject. */
+  private void addCircle(List<Table> group, List<Load> members) {
+    List<Load> repeatable = members.stream().filter(load -> !load.key().isEmpty()).toList();
+    Circle circle =
+        new Circle(target.database(), group, repeatable.stream().map(Load::table).toList());
+    AtomicBoolean closed = new AtomicBoolean();
+    AtomicBoolean repeat = new AtomicBoolean();
+    for (Load load : members) {
+      add(
+          load.table().name(),
+          load,
+          circle.urlWhileOpen(url),
+          before(
+              load.rows().source(),
+              binding -> {
+                if (!binding.run().dryRun() && open.add(circle)) {
+                  circle.open();
+                }
+                return true;
+              }));
+    }
+    Predicate<Binding> closing =
+        binding -> {
+          if (binding.run().dryRun()) {
+            return false;
+          }
+          if (!closed.getAndSet(true)) {
+            // If an earlier run did the loading, it may have taken rows back too.
+            boolean resumed = open.add(circle);
+            repeat.set(circle.close() || resumed);
+            open.remove(circle);
+          }
+          return repeat.get();
+        };
+    repeatable.forEach(
+        load ->
+            add(
+                load.table().name() + " (second pass, if a row refers to nothing)",
+                load,
+                url,
+                before(load.rows().source(), closing)));
+    if (repeatable.isEmpty()) {
+      addChore(circle.names() + " (foreign keys)", closing::test);
+    }
+  }
+
+  private void addChore(String name, Consumer<Binding> chore) {
+    jobs.add(
+        name,
+        prepared(
+            binding -> {
+              chore.accept(binding);
+              return BoundSource.ABSENT;
+            }),
+        List.of());
+  }
+
+  private void add(String name, Load load, String db, Source source) {
+    List<CopyJobs.Named> steps = new ArrayList<>();
+    // An existing table decides the types of a sheet that has no schema.
+    if (load.rows().cells()) {
+      steps.add(
+          new CopyJobs.Named(
+              load.table().name() + " types",
+              "select",
+              CellTypes.of(origin.isInferred() ? storedColumns(load) : load.rows().columns())
+                  .step()));
+    }
+    steps.add(
+        new CopyJobs.Named(
+            load.table().name(),
+            "write",
+            (input, info, binding) ->
+                new TableWrite(
+                        db,
+                        new TableName("", load.table().name()),
+                        load.key(),
+                        modeOf(load),
+                        TableWrite.DEFAULT_BATCH_SIZE,
+                        List.of(),
+                        List.of(),
+                        binding.run().dryRun(),
+                        List.of(),
+                        true,
+                        false,
+                        Map.of())
+                    .bind(input, info, binding)));
+    jobs.add(name, prepared(source), steps);
+  }
+
+  private static List<TableColumn> storedColumns(Load load) {
+    return load.rows().names().stream()
+        .map(
+            name ->
+                load.table()
+                    .columns()
+                    .get(Names.require("column", name, load.table().columnNames())))
+        .toList();
+  }
+
+  private Optional<Mode> modeOf(Load load) {
+    boolean removes = mode.filter(EnumSet.of(Mode.REPLACE, Mode.MIRROR)::contains).isPresent();
+    if (!load.key().isEmpty()) {
+      return Optional.of(removes ? Mode.MIRROR : Mode.UPSERT);
+    }
+    return removes ? Optional.of(Mode.REPLACE) : mode.filter(Mode.APPEND::equals);
+  }
+
+  /** The first job changes the schema, so that a run that resumes after it does not. */
+  private Source prepared(Source source) {
+    return !jobs.isEmpty()
+        ? source
+        : new Source() {
+          @Override
+          public BoundSource bind(Binding binding) {
+            // The first job's own write knows whether its rows are those of an unfinished run.
+            loads.stream().skip(1).forEach(DatabaseCopy.this::checkRepeatable);
+            if (!binding.run().dryRun()) {
+              target.apply(migration);
+              migrated = true;
+            }
+            return source.bind(binding);
+          }
+
+          /**
+           * A database that lacks part of the schema is not the one that the unfinished run wrote.
+           */
+          @Override
+          public String stamp(Host host) throws IOException {
+            return source.stamp(host) + (migrated || migration.statements().isEmpty());
+          }
+        };
+  }
+
+  private void checkRepeatable(Load load) {
+    if (modeOf(load).isEmpty() && target.hasRows(load.table())) {
+      throw new Mistake(
+          "the table "
+              + load.table().name()
+              + " has rows already, and no key to upsert by; use --mode append or --mode replace");
+    }
+  }
+
+  /** A source that does something first, and has no rows if that gives false. */
+  private static Source before(Source source, Predicate<Binding> first) {
+    return new Source() {
+      @Override
+      public BoundSource bind(Binding binding) {
+        return first.test(binding) ? source.bind(binding) : BoundSource.ABSENT;
+      }
+
+      @Override
+      public String stamp(Host host) throws IOException {
+        return source.stamp(host);
+      }
+    };
+  }
+}

@@ -1,0 +1,140 @@
+package dev.sluice.pipelines.schema.document;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.model.Type;
+import dev.sluice.model.schema.DatabaseSchema;
+import dev.sluice.model.schema.Table;
+import dev.sluice.model.schema.TableColumn;
+import dev.sluice.model.value.Texts;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A schema for people to read: as Markdown tables, or as plain text. */
+public final class Documents {
+  private static final Pattern MARKUP =
+      Pattern.compile("[\\\\`*\\[\\]<>|&#~$]|(?<![\\p{L}\\d])_|_(?![\\p{L}\\d])");
+
+  private Documents() {}
+
+  public static String markdown(DatabaseSchema schema) {
+    StringBuilder page =
+        new StringBuilder(
+            "# " + escaped(schema.name().isEmpty() ? "Schema" : schema.name()) + "\n");
+    for (Table table : schema.tables()) {
+      page.append("\n## ").append(escaped(table.name())).append('\n');
+      for (List<List<String>> grid : grids(table)) {
+        page.append('\n')
+            .append(markdownRow(grid.get(0)))
+            .append("|---".repeat(grid.get(0).size()))
+            .append("|\n");
+        grid.stream().skip(1).map(Documents::markdownRow).forEach(page::append);
+      }
+    }
+    return page.toString();
+  }
+
+  private static String markdownRow(List<String> cells) {
+    return cells.stream().map(Documents::escaped).collect(joining(" | ", "| ", " |\n"));
+  }
+
+  private static String escaped(String text) {
+    return MARKUP.matcher(oneLine(text)).replaceAll("\\\\$0");
+  }
+
+  static String oneLine(String text) {
+    return Texts.printable(text, Integer.MAX_VALUE);
+  }
+
+  public static String text(DatabaseSchema schema) {
+    StringJoiner page = new StringJoiner("\n");
+    if (!schema.name().isEmpty()) {
+      page.add(oneLine(schema.name()) + "\n");
+    }
+    for (Table table : schema.tables()) {
+      page.add(
+          oneLine(table.name())
+              + "\n"
+              + grids(table).stream().map(grid -> aligned(grid)).collect(joining("\n")));
+    }
+    return page.toString();
+  }
+
+  /** Unlike a preview of rows, this cuts no cell short. */
+  private static String aligned(List<List<String>> grid) {
+    String format =
+        IntStream.range(0, grid.get(0).size())
+            .mapToObj(
+                cell ->
+                    "  %-"
+                        + grid.stream()
+                            .mapToInt(row -> oneLine(row.get(cell)).length())
+                            .max()
+                            .orElseThrow()
+                        + "s")
+            .collect(joining());
+    return grid.stream()
+        .map(
+            row ->
+                format.formatted(row.stream().map(Documents::oneLine).toArray()).stripTrailing()
+                    + "\n")
+        .collect(joining());
+  }
+
+  /** The columns, the indexes and the foreign keys, each with a header, as far as there are any. */
+  private static List<List<List<String>>> grids(Table table) {
+    return Stream.of(
+            grid(
+                List.of("column", "type", "null", "default", "key"),
+                table.columns().stream()
+                    .map(
+                        column ->
+                            List.of(
+                                column.name(),
+                                column.typeLabel(),
+                                column.nullable() ? "yes" : "no",
+                                defaultOf(column),
+                                table.primaryKey().contains(column.name()) ? "primary" : ""))),
+            grid(
+                List.of("index", "columns", "type"),
+                table.indexes().stream()
+                    .map(
+                        index ->
+                            List.of(
+                                index.name(),
+                                String.join(", ", index.columns()),
+                                index.kind().label() + (index.clustered() ? ", clustered" : "")))),
+            grid(
+                List.of("foreign key", "columns", "refers to", "on delete", "on update"),
+                table.foreignKeys().stream()
+                    .map(
+                        key ->
+                            List.of(
+                                key.name(),
+                                String.join(", ", key.columns()),
+                                key.foreignTable()
+                                    + " ("
+                                    + String.join(", ", key.foreignColumns())
+                                    + ")",
+                                key.onDelete().label(),
+                                key.onUpdate().label()))))
+        .filter(grid -> grid.size() > 1)
+        .toList();
+  }
+
+  private static String defaultOf(TableColumn column) {
+    return column.identity()
+        ? "identity"
+        : column
+            .defaultValue()
+            .map(value -> column.type().kind() == Type.Kind.TEXT ? "'" + value + "'" : value)
+            .orElse("");
+  }
+
+  private static List<List<String>> grid(List<String> header, Stream<List<String>> rows) {
+    return Stream.concat(Stream.of(header), rows).toList();
+  }
+}

@@ -1,0 +1,196 @@
+package dev.sluice.pipelines.schema.workbook;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.google.common.collect.Maps;
+import dev.sluice.flow.step.Host;
+import dev.sluice.flow.step.Source;
+import dev.sluice.flow.step.Step;
+import dev.sluice.io.file.FileSource;
+import dev.sluice.io.file.FileWrite;
+import dev.sluice.io.file.OpenFile;
+import dev.sluice.io.file.RecordCursor;
+import dev.sluice.io.file.SourceFile;
+import dev.sluice.io.sheet.Workbooks;
+import dev.sluice.model.JobFailure;
+import dev.sluice.model.Location;
+import dev.sluice.model.Mistake;
+import dev.sluice.model.Mistakes;
+import dev.sluice.model.job.Node;
+import dev.sluice.model.job.Options;
+import dev.sluice.model.job.Setting;
+import dev.sluice.model.job.Variables;
+import dev.sluice.model.value.Json;
+import dev.sluice.pipelines.job.Nodes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+
+/** An xlsx, ods, JSON or YAML file with several sheets, by the name that the user gave. */
+public record WorkbookFile(String name, Host host) {
+  private static final int LONGEST_SHEET_NAME = 31;
+  private static final int MEASURED_BYTES = 4 << 20;
+
+  public static boolean hasExtension(String name) {
+    return name.matches("(?is).*\\.(xls[xm]|ods|(json|ya?ml)(\\.gz)?)");
+  }
+
+  /** Whether the file is JSON that has the rows of one table, and no sheets. */
+  public boolean isPlainJson() {
+    if (!isJson() || !Files.isRegularFile(path())) {
+      return false;
+    }
+    try (JsonParser parser = Json.FACTORY.createParser(file().open(0))) {
+      return parser.nextToken() != JsonToken.START_OBJECT;
+    } catch (IOException e) {
+      return true;
+    }
+  }
+
+  public Path path() {
+    return host.resolve(name);
+  }
+
+  /** Whether cells can hold objects and lists. */
+  public boolean isText() {
+    return !name.matches("(?is).*\\.(xls[xm]|ods)");
+  }
+
+  private boolean isJson() {
+    return name.matches("(?is).*\\.json(\\.gz)?");
+  }
+
+  private SourceFile file() {
+    return new SourceFile(name, path().toString(), false);
+  }
+
+  public List<String> sheetNames() {
+    if (!Files.isRegularFile(path())) {
+      throw new Mistake("there is no file " + name);
+    }
+    return reading(() -> isText() ? SheetStream.sheetNames(file()) : Workbooks.sheetNames(path()));
+  }
+
+  /** A sheet, whose header is its first row. */
+  public OpenFile open(String sheet) {
+    return reading(
+        () -> isText() ? TextSheet.survey(file(), sheet) : parsed(sheet).reader().open(file()));
+  }
+
+  /** A read of a sheet that is open already. */
+  public Source source(String sheet, OpenFile content) {
+    FileSource usual = parsed(sheet);
+    return new FileSource(
+        name, unused -> content, usual.columns(), usual.notation(), false, Optional.empty(), false);
+  }
+
+  private FileSource parsed(String sheet) {
+    return options(
+        FileSource::parse,
+        isText() ? Map.of("format", "jsonl") : Map.of("sheet", sheet, "skip", "0"));
+  }
+
+  public Step write(String sheet) {
+    return isText()
+        ? new FileWrite(name, name, new TextSheetWriter(sheet, !isJson()))
+        : options(FileWrite::parse, Map.of("sheet", sheet));
+  }
+
+  /** The name, or the nearest that a sheet can have and that is not taken in any case. */
+  public String sheetNameFor(String wanted, Collection<String> taken) {
+    String base =
+        isText()
+            ? wanted
+            : wanted.replaceAll(
+                "[\\[\\]:*?/\\\\\\p{Cntrl}\\ufffe\\uffff\\x{10000}-\\x{10ffff}]|^'|'$", "_");
+    for (int copy = 1; ; copy++) {
+      String suffix = copy == 1 ? "" : "~" + copy;
+      int room =
+          isText() ? base.length() : Math.min(base.length(), LONGEST_SHEET_NAME - suffix.length());
+      String sheet =
+          (room < base.length() ? base.substring(0, room).replaceFirst("'$", "_") : base) + suffix;
+      if (taken.stream().noneMatch(sheet::equalsIgnoreCase)) {
+        return sheet;
+      }
+    }
+  }
+
+  /** Whether the file exists, and any sheet but the named one has a row. */
+  public boolean hasRowsBeside(String sheet) {
+    return path().toFile().length() > 0
+        && sheetNames().stream()
+            .filter(other -> !other.equalsIgnoreCase(sheet))
+            .anyMatch(
+                other ->
+                    reading(
+                        () -> {
+                          try (RecordCursor cursor = open(other).whole().open()) {
+                            return cursor.next();
+                          }
+                        }));
+  }
+
+  /** About how large a sheet would be as text, unless it is large by any measure. */
+  public OptionalLong bytes(OpenFile sheet) {
+    return reading(
+        () -> {
+          long bytes = 0;
+          try (RecordCursor cursor = sheet.whole().open()) {
+            while (bytes <= MEASURED_BYTES && cursor.next()) {
+              bytes += cursor.size() + sheet.columns().size();
+            }
+          }
+          return bytes <= MEASURED_BYTES ? OptionalLong.of(bytes) : OptionalLong.empty();
+        });
+  }
+
+  /** Looks at a sheet's records, one after another. */
+  public interface Visitor {
+    void visit(RecordCursor record) throws IOException;
+  }
+
+  public void forEachRecord(OpenFile sheet, Visitor visitor) {
+    reading(
+        () -> {
+          try (RecordCursor cursor = sheet.whole().open()) {
+            while (cursor.next()) {
+              visitor.visit(cursor);
+            }
+            return true;
+          }
+        });
+  }
+
+  private interface Reading<T> {
+    T get() throws IOException;
+  }
+
+  private <T> T reading(Reading<T> reading) {
+    try {
+      return reading.get();
+    } catch (IOException e) {
+      throw new Mistake("cannot read " + name + ": " + JobFailure.explain(e));
+    } catch (Mistake mistake) {
+      throw mistake.at(new Location(name, 0));
+    }
+  }
+
+  /** The values go in as variables, so that braces in them are not taken for variables. */
+  private <T> T options(Function<Options, T> parser, Map<String, String> more) {
+    Map<String, String> values = new HashMap<>(more);
+    values.put("file", name);
+    Node node =
+        new Nodes(new Location(name, 0)).of(Maps.asMap(values.keySet(), key -> "{{" + key + "}}"));
+    Mistakes mistakes = new Mistakes();
+    T parsed = new Setting(name, node, new Variables(values, Map.of()), mistakes).options(parser);
+    mistakes.throwIfAny();
+    return parsed;
+  }
+}
