@@ -1,5 +1,7 @@
 package dev.sluice.io.jdbc;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -67,12 +69,13 @@ public final class DatabaseUrls {
     }
     String variable = "SLUICE_DB_" + db.toUpperCase(Locale.ROOT).replaceAll("\\W", "_");
     String url = connections.getOrDefault(db, host.environment().get(variable));
-    if (url == null) {
+    Path file = ConnectionFile.path(db, host);
+if (url == null && Files.exists(file)) { url = ConnectionFile.url(file, ESCAPER::escape); }
+if (url == null) {
       throw new Mistake(
           "there is no connection '"
               + db
-              + "' in the job and no variable "
-              + variable
+              + "' in the job, no variable " + variable + " and no file " + file
               + (db.contains(".")
                   ? "; for a file write sqlite:" + db
                   : Names.suggestion(db, connections.keySet())));

@@ -8,13 +8,18 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
-
-/** Statements that a job file runs in one transaction. */
-public record SqlScript(String db, List<Setting> statements) {
+import java.util.Optional;
+/**
+ * Statements that a job file runs in one transaction.
+ *
+ * @param view if present, the only statement is the query of this view, which is to be created or replaced
+ */
+public record SqlScript(String db, List<Setting> statements, Optional<TableName> view) {
   public static SqlScript parse(Options options) {
-    List<Setting> statements = options.require("statements").items();
+    Optional<TableName> view = options.find("view").map(name -> name.as(TableName::parse));
+    List<Setting> statements = view.isPresent() ? List.of(options.require("query")) : options.require("statements").items();
     statements.forEach(Setting::text);
-    return new SqlScript(DatabaseUrls.fill(options.require("db")), statements);
+    return new SqlScript(DatabaseUrls.fill(options.require("db")), statements, view);
   }
 
   /** Checks the connection and the variables, and gives the statements as they would be run. */
@@ -30,9 +35,13 @@ public record SqlScript(String db, List<Setting> statements) {
     try (Session session = database.open(Database.Access.SCRIPT)) {
       session.transactional();
       for (int i = 0; i < filled.size(); i++) {
-        doing = statements.get(i).location() + ": the statement failed in";
-        try (Statement statement = session.connection().createStatement()) {
-          session.dialect().executeAll(statement, filled.get(i));
+        doing = statements.get(i).location() + view.map(name -> ": cannot create the view " + name + " in").orElse(": the statement failed in");
+        if (view.isPresent()) {
+          Views.replace(session, view.get(), filled.get(i));
+        } else {
+          try (Statement statement = session.connection().createStatement()) {
+            session.dialect().executeAll(statement, filled.get(i));
+          }
         }
       }
       session.commit();

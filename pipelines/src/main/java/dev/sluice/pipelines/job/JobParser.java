@@ -1,5 +1,6 @@
 package dev.sluice.pipelines.job;
 
+import dev.sluice.pipelines.xml.XmlNodes;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.flow.RejectLimit;
@@ -40,6 +41,7 @@ public final class JobParser {
   private final Mistakes mistakes = new Mistakes();
   private final List<Task> tasks = new ArrayList<>();
   private final Deque<Path> including = new ArrayDeque<>();
+private boolean incomplete;
 
   /** What an entry of {@code jobs} takes over from the file around it. */
   private record Scope(
@@ -52,24 +54,45 @@ public final class JobParser {
     this.host = host;
   }
 
-  /** Reads a YAML job file. */
+  /** Reads a YAML or XML job file. */
   public static JobFile load(String file, Map<String, String> given, Host host) {
-    Mistakes early = new Mistakes();
-    Optional<Node> root =
-        early.attempt(new Location(file, 0), () -> YamlNodes.read(file, host.resolve(file)));
-    early.throwIfAny();
-    return parse(file, root.orElseThrow(), given, host);
+    JobParser parser = new JobParser(host);
+    Variables variables = new Variables(given, host.environment());
+    Optional<Node> root = parser.mistakes.attempt(new Location(file, 0), () -> parser.tree(file, variables));
+    root.ifPresent(found -> parser.root(file, found, variables));
+    // What is left of a file with such mistakes is not the job that was meant.
+    if (root.isEmpty() || parser.incomplete) { parser.mistakes.throwIfAny(); }
+    if (XmlNodes.isXml(host.resolve(file))) {
+      variables.unused().forEach(complaint -> host.err().println(file + ": warning: " + complaint));
+      return new JobFile(file, parser.tasks, parser.mistakes);
+    }
+    return parser.finish(file, variables);
   }
 
   /** The name stands for the file in messages, and its stem names a job that has no name. */
   public static JobFile parse(String name, Node root, Map<String, String> given, Host host) {
     JobParser parser = new JobParser(host);
     Variables variables = new Variables(given, host.environment());
-    parser.including.push(host.resolve(name));
-    parser.entry(
-        root, stem(name), new Scope(variables, Map.of(), Optional.empty(), RejectLimit.UNSET));
-    variables.unused().forEach(complaint -> parser.mistakes.add(new Location(name, 0), complaint));
-    return new JobFile(name, parser.tasks, parser.mistakes);
+    parser.root(name, root, variables);
+    return parser.finish(name, variables);
+  }
+
+  private Node tree(String file, Variables variables) {
+    if (!XmlNodes.isXml(host.resolve(file))) { return YamlNodes.read(file, host.resolve(file)); }
+    int known = mistakes.count();
+    Node root = XmlNodes.read(file, host, variables, mistakes);
+    incomplete |= mistakes.count() > known;
+    return root;
+  }
+
+  private void root(String name, Node root, Variables variables) {
+    including.push(host.resolve(name));
+    entry(root, stem(name), new Scope(variables, Map.of(), Optional.empty(), RejectLimit.UNSET));
+  }
+
+  private JobFile finish(String name, Variables variables) {
+    variables.unused().forEach(complaint -> mistakes.add(new Location(name, 0), complaint));
+    return new JobFile(name, tasks, mistakes);
   }
 
   private static String stem(String file) {
@@ -135,7 +158,7 @@ public final class JobParser {
         entry(entries.get(i).node(), name + "#" + (i + 1), scope);
       }
     } else if (include.isPresent()) {
-      include(include.get(), scope);
+      include(include.get(), options.find("name").map(given -> name), scope);
     } else if (sql.isPresent()) {
       tasks.add(
           new Task.Sql(
@@ -165,19 +188,19 @@ public final class JobParser {
             tests));
   }
 
-  private void include(Setting path, Scope scope) {
+  private void include(Setting path, Optional<String> name, Scope scope) {
     if (path.text().matches("\\w+://.*")) {
-      throw path.mistake("only local files can be included");
+      throw path.mistake("only local files can be included, by their path; this is a URL");
     }
     String file =
         Path.of(path.location().file()).resolveSibling(path.text()).normalize().toString();
     Path resolved = host.resolve(file);
     if (including.contains(resolved) || including.size() > 50) {
-      throw path.mistake("the includes form a circle: " + file + " includes itself");
+      throw path.mistake("the includes form a cycle: " + file + " includes itself");
     }
-    Node root = path.placed(() -> YamlNodes.read(file, resolved));
+    Node root = path.placed(() -> tree(file, scope.variables()));
     including.push(resolved);
-    entry(root, stem(file), scope);
+    entry(root, name.orElse(stem(file)), scope);
     including.pop();
   }
 

@@ -1,5 +1,12 @@
 package dev.sluice.pipelines.run;
 
+import com.google.common.base.Suppliers;
+import dev.sluice.io.jdbc.DatabaseUrls;
+import dev.sluice.io.jdbc.read.DatabaseSource;
+import dev.sluice.io.jdbc.write.TableWrite;
+import dev.sluice.model.Mistake;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
@@ -33,10 +40,13 @@ final class SequenceState {
   private final Host host;
   private final StateFile state;
   private final ArrayNode done = Json.NODES.arrayNode();
+private final Supplier<String> digest;
 
   SequenceState(JobFile file, Host host) {
     this.file = file;
     this.host = host;
+String variables = file.shownVariables().toString();
+this.digest = Suppliers.memoize(() -> Digests.of(file.digest(), variables, file.tasks().stream().map(Task::name).toList().toString()));
     this.state =
         new StateFile(
             host.home()
@@ -53,11 +63,12 @@ final class SequenceState {
   List<JobReport> resume(Path rejects) throws IOException {
     JsonNode earlier = state.read().orElse(NullNode.instance);
     JsonNode jobs = earlier.path("done");
-    boolean same = earlier.path("digest").asText().equals(file.digest());
+    boolean same = earlier.path("digest").asText().equals(digest.get());
     for (int i = 0; same && i < jobs.size(); i++) {
       same = jobs.get(i).path("inputs").asText().equals(stamp(file.tasks().get(i)));
     }
     if (!same) {
+forget();
       return List.of();
     }
     jobs.forEach(done::add);
@@ -73,7 +84,10 @@ final class SequenceState {
     return jobs.valueStream().map(job -> JobReport.fromJson(job.path("report"))).toList();
   }
 
-  /**
+  /** For a run that starts over: whatever becomes of it, no later one may skip its jobs. */
+void forget() throws IOException { state.delete(); }
+
+/**
    * Notes that the next job is complete. Once all are, moves their files to their archives and
    * forgets them.
    */
@@ -89,7 +103,7 @@ final class SequenceState {
       state.write(
           Json.NODES
               .objectNode()
-              .put("digest", file.digest())
+              .put("digest", digest.get())
               .put("run", run)
               .put("reject_bytes", rejects.toFile().length())
               .set("done", done));
@@ -116,11 +130,29 @@ final class SequenceState {
     }
   }
 
+  /** What a task read and where it wrote: the same name may since have come to mean another database. */
   private String stamp(Task task) throws IOException {
     List<String> stamps = new ArrayList<>();
     for (Read read : task instanceof Task.Job job ? job.reads() : List.<Read>of()) {
       stamps.add(read.source().stamp(host));
     }
+    databases(task).forEach(db -> stamps.add(place(db, task)));
     return Digests.of(stamps);
+  }
+
+  private String place(String db, Task task) {
+    try {
+      return DatabaseUrls.resolve(db, task.settings().connections(), host).shown();
+    } catch (Mistake e) {
+      // The task says so when it is run again.
+      return "";
+    }
+  }
+
+  private static Stream<String> databases(Task task) {
+    if (!(task instanceof Task.Job job)) { return Stream.of(((Task.Sql) task).script().db()); }
+    return Stream.concat(
+        job.reads().stream().flatMap(read -> read.source() instanceof DatabaseSource source ? Stream.of(source.db()) : Stream.empty()),
+        job.chain().allLinks().flatMap(link -> link.step() instanceof TableWrite write ? Stream.of(write.db()) : Stream.empty()));
   }
 }

@@ -1,0 +1,158 @@
+package dev.sluice.io.json;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
+import com.google.common.hash.Hashing;
+import dev.sluice.flow.Notes;
+import dev.sluice.flow.Output;
+import dev.sluice.flow.RunContext;
+import dev.sluice.flow.Split;
+import dev.sluice.flow.spill.WorkFolder;
+import dev.sluice.flow.step.Binding;
+import dev.sluice.flow.step.BoundSource;
+import dev.sluice.flow.step.Host;
+import dev.sluice.flow.step.Input;
+import dev.sluice.flow.step.Source;
+import dev.sluice.io.text.RecordScanner;
+import dev.sluice.model.BadRow;
+import dev.sluice.model.Cause;
+import dev.sluice.model.Column;
+import dev.sluice.model.Digests;
+import dev.sluice.model.JobFailure;
+import dev.sluice.model.Mistake;
+import dev.sluice.model.Names;
+import dev.sluice.model.Position;
+import dev.sluice.model.Row;
+import dev.sluice.model.Schema;
+import dev.sluice.model.Type;
+import dev.sluice.model.job.Options;
+import dev.sluice.model.job.Setting;
+import dev.sluice.model.value.Conversions;
+import dev.sluice.model.value.Json;
+import dev.sluice.model.value.Texts;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+/** A {@code read} of the files below a folder, in name order, each of which is one JSON object and one row. */
+public record JsonFolder(String folder, Schema schema) implements Source {
+  private static final int FILES_PER_SPLIT = 500;
+  private static final int SHOWN_BYTES = 1 << 16;
+
+  public static JsonFolder parse(Options options) {
+    Setting columns = options.require("columns");
+    if (columns.entries().isEmpty()) { throw columns.mistake("columns needs at least one entry, as in {id: int}"); }
+    return new JsonFolder(options.require("folder").text(),
+        Schema.of(columns.entries().stream().map(column -> new Column(column.name(), column.as(Type::parse))).toList()));
+  }
+
+  @Override public BoundSource bind(Binding binding) {
+    if (!Files.isDirectory(binding.host().resolve(folder))) { throw new Mistake("there is no folder " + folder); }
+    List<Document> documents;
+    try {
+      documents = documents(binding.host());
+    } catch (IOException e) {
+      throw new Mistake("cannot list " + folder + ": " + JobFailure.explain(e));
+    }
+    int first = binding.inputs().size();
+    documents.forEach(binding::add);
+    List<Split> splits = new ArrayList<>();
+    for (List<Document> some : Lists.partition(documents, FILES_PER_SPLIT)) {
+      splits.add(new Documents(List.copyOf(some), first + splits.size() * FILES_PER_SPLIT, schema));
+    }
+    return BoundSource.of(schema, documents.stream().mapToLong(document -> document.file().length()).sum(), splits);
+  }
+
+  @Override public String stamp(Host host) throws IOException {
+    List<String> parts = new ArrayList<>();
+    for (Document document : Files.isDirectory(host.resolve(folder)) ? documents(host) : List.<Document>of()) {
+      parts.add(document.name() + com.google.common.io.Files.asByteSource(document.file()).hash(Hashing.sha256()));
+    }
+    return Digests.of(parts);
+  }
+
+  /** Without the hidden and the empty files. */
+  private List<Document> documents(Host host) throws IOException {
+    Path root = host.resolve(folder);
+    try (Stream<Path> tree = Files.walk(root, FileVisitOption.FOLLOW_LINKS)) {
+      return tree.filter(path -> Files.isRegularFile(path) && path.toFile().length() > 0)
+          .map(path -> root.relativize(path).toString())
+          .filter(name -> !("/" + name).contains("/."))
+          .sorted(Texts::compare)
+          .map(name -> new Document(Path.of(folder, name).toString(), root.resolve(name).toFile()))
+          .toList();
+    } catch (UncheckedIOException e) {
+      throw requireNonNull(e.getCause());
+    }
+  }
+
+  private record Document(String name, File file) implements Input, Serializable {
+    byte[] bytes(int most) throws IOException {
+      try (InputStream in = Files.newInputStream(file.toPath())) { return in.readNBytes(most); }
+    }
+
+    String text() {
+      if (file.length() > RecordScanner.MAX_RECORD_BYTES) {
+        throw new BadRow(Cause.Code.LIMIT, "the record is past the limit of 16 MB");
+      }
+      try {
+        return CharMatcher.is('\uFEFF').trimLeadingFrom(Files.readString(file.toPath()));
+      } catch (CharacterCodingException e) {
+        throw new BadRow(Cause.Code.MALFORMED, "is not UTF-8");
+      } catch (IOException e) {
+        throw JobFailure.io("cannot read " + name, e);
+      }
+    }
+
+    @Override public Records records(Notes notes, WorkFolder work) {
+      return position -> new String(bytes(SHOWN_BYTES), UTF_8).strip();
+    }
+  }
+
+  private record Documents(List<Document> documents, int firstInput, Schema schema) implements Split {
+    @Override public void read(Output out, RunContext context) throws IOException {
+      for (int i = 0; i < documents.size(); i++) {
+        Position position = Position.ofLine(firstInput + i, 1);
+        @Nullable Object[] values = new Object[schema.size()];
+        String text;
+        try {
+          text = documents.get(i).text();
+          fill(values, text, context.conversions().get(position.input()));
+        } catch (BadRow reason) {
+          out.unreadable(new Row(position, values), reason);
+          continue;
+        }
+        out.read(new Row(position, values), text.length());
+      }
+    }
+
+    private void fill(@Nullable Object[] values, String text, Conversions conversions) throws IOException {
+      Map<String, @Nullable Object> fields = new HashMap<>();
+      JsonRecord.walk(text, (key, parser) -> fields.put(key, Json.readPlain(parser)));
+      List<String> names = schema.names();
+      List<String> spare = fields.keySet().stream().filter(key -> !names.contains(key)).toList();
+      for (int i = 0; i < values.length; i++) {
+        int alike = fields.containsKey(names.get(i)) ? -1 : Names.find(names.get(i), spare);
+        Object value = fields.get(alike < 0 ? names.get(i) : spare.get(alike));
+        try {
+          values[i] = value == null ? null : conversions.exact(value, schema.column(i).type());
+        } catch (BadRow reason) {
+          throw reason.inColumn(names.get(i));
+        }
+      }
+    }
+  }
+}
