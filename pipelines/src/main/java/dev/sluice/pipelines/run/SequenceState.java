@@ -1,5 +1,6 @@
 package dev.sluice.pipelines.run;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import com.google.common.base.Suppliers;
 import dev.sluice.io.jdbc.DatabaseUrls;
 import dev.sluice.io.jdbc.read.DatabaseSource;
@@ -45,8 +46,9 @@ private final Supplier<String> digest;
   SequenceState(JobFile file, Host host) {
     this.file = file;
     this.host = host;
+String text = text(host.resolve(file.name()));
 String variables = file.shownVariables().toString();
-this.digest = Suppliers.memoize(() -> Digests.of(file.digest(), variables, file.tasks().stream().map(Task::name).toList().toString()));
+this.digest = Suppliers.memoize(() -> Digests.of(text, variables, file.digest()));
     this.state =
         new StateFile(
             host.home()
@@ -68,6 +70,7 @@ this.digest = Suppliers.memoize(() -> Digests.of(file.digest(), variables, file.
       same = jobs.get(i).path("inputs").asText().equals(stamp(file.tasks().get(i)));
     }
     if (!same) {
+if (!jobs.isEmpty()) { host.err().println("starting " + file.name() + " over: it, its variables or the input of a completed job changed after the last run failed"); }
 forget();
       return List.of();
     }
@@ -154,5 +157,14 @@ void forget() throws IOException { state.delete(); }
     return Stream.concat(
         job.reads().stream().flatMap(read -> read.source() instanceof DatabaseSource source ? Stream.of(source.db()) : Stream.empty()),
         job.chain().allLinks().flatMap(link -> link.step() instanceof TableWrite write ? Stream.of(write.db()) : Stream.empty()));
+  }
+
+  /** Empty for a job that a program built, or one that came through a pipe. */
+  private static String text(Path file) {
+    try {
+      return Files.isRegularFile(file) ? Files.readString(file, ISO_8859_1) : "";
+    } catch (IOException e) {
+      return "";
+    }
   }
 }
