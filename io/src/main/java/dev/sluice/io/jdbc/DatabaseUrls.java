@@ -1,7 +1,5 @@
 package dev.sluice.io.jdbc;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -16,6 +14,8 @@ import dev.sluice.model.Mistake;
 import dev.sluice.model.Names;
 import dev.sluice.model.job.Setting;
 import java.net.URLDecoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -70,12 +70,17 @@ public final class DatabaseUrls {
     String variable = "SLUICE_DB_" + db.toUpperCase(Locale.ROOT).replaceAll("\\W", "_");
     String url = connections.getOrDefault(db, host.environment().get(variable));
     Path file = ConnectionFile.path(db, host);
-if (url == null && Files.exists(file)) { url = ConnectionFile.url(file, ESCAPER::escape); }
-if (url == null) {
+    if (url == null && Files.exists(file)) {
+      url = ConnectionFile.url(file, ESCAPER::escape);
+    }
+    if (url == null) {
       throw new Mistake(
           "there is no connection '"
               + db
-              + "' in the job, no variable " + variable + " and no file " + file
+              + "' in the job, no variable "
+              + variable
+              + " and no file "
+              + file
               + (db.contains(".")
                   ? "; for a file write sqlite:" + db
                   : Names.suggestion(db, connections.keySet())));

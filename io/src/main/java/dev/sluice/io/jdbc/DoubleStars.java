@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
+
 /**
  * Spells out {@code **} in a query as every column of its tables, each named {@code table_column}.
  * Drivers do not tell a column's table alias, so the aliases are read off the FROM clause.
@@ -18,8 +19,10 @@ import java.util.regex.Pattern;
 final class DoubleStars {
   private static final Pattern PIECE = Pattern.compile("\\*\\*|[\\p{L}\\p{N}_$]+|\\s+|(?s:.)");
   private static final String JOIN = "join|straight_join|,";
-  private static final String AFTER_ALIAS = "on|using|inner|left|right|full|cross|natural|use|force|ignore|indexed|not|tablesample";
-  private static final String AFTER_FROM = "where|group|having|window|order|limit|offset|fetch|union|intersect|except|;|\\)";
+  private static final String AFTER_ALIAS =
+      "on|using|inner|left|right|full|cross|natural|use|force|ignore|indexed|not|tablesample";
+  private static final String AFTER_FROM =
+      "where|group|having|window|order|limit|offset|fetch|union|intersect|except|;|\\)";
 
   private final Dialect dialect;
   private final List<String> pieces = new ArrayList<>();
@@ -28,7 +31,8 @@ final class DoubleStars {
     this.dialect = dialect;
     for (SqlLexer.Token token : dialect.lexer().tokens(query)) {
       switch (token.kind()) {
-        case CODE -> PIECE.matcher(token.text()).results().forEach(piece -> pieces.add(piece.group()));
+        case CODE ->
+            PIECE.matcher(token.text()).results().forEach(piece -> pieces.add(piece.group()));
         case COMMENT -> pieces.add(" ");
         default -> pieces.add(token.text());
       }
@@ -51,15 +55,24 @@ final class DoubleStars {
     StringJoiner columns = new StringJoiner(", ");
     for (String alias : aliases(from + 1, end)) {
       try (Statement statement = session.connection().createStatement();
-          ResultSet none = statement.executeQuery(commonTables + "SELECT " + alias + ".* " + text(from, end) + " WHERE 1 = 0")) {
+          ResultSet none =
+              statement.executeQuery(
+                  commonTables + "SELECT " + alias + ".* " + text(from, end) + " WHERE 1 = 0")) {
         ResultSetMetaData shape = none.getMetaData();
         for (int i = 1; i <= shape.getColumnCount(); i++) {
           String column = shape.getColumnLabel(i);
-          columns.add(alias + "." + dialect.quote(column) + " AS " + dialect.quote(CharMatcher.anyOf("\"`").trimFrom(alias) + "_" + column));
+          columns.add(
+              alias
+                  + "."
+                  + dialect.quote(column)
+                  + " AS "
+                  + dialect.quote(CharMatcher.anyOf("\"`").trimFrom(alias) + "_" + column));
         }
       }
     }
-    if (columns.length() == 0) { throw new SQLException("** needs a FROM clause with named tables"); }
+    if (columns.length() == 0) {
+      throw new SQLException("** needs a FROM clause with named tables");
+    }
     return columns.toString();
   }
 
@@ -84,7 +97,9 @@ final class DoubleStars {
   /** The first piece outside further parentheses that is one of some words, or else the end. */
   private int find(int from, String words) {
     int at = from;
-    while (at < pieces.size() && !(is(at, words) && (at == 0 || !is(at - 1, "\\.")))) { at = next(at); }
+    while (at < pieces.size() && !(is(at, words) && (at == 0 || !is(at - 1, "\\.")))) {
+      at = next(at);
+    }
     return at;
   }
 
@@ -92,7 +107,11 @@ final class DoubleStars {
     return Math.min(pieces.size(), (is(at, "\\(") ? find(at + 1, "\\)") : at) + 1);
   }
 
-  private boolean is(int at, String words) { return pieces.get(at).toLowerCase(Locale.ROOT).matches(words); }
+  private boolean is(int at, String words) {
+    return pieces.get(at).toLowerCase(Locale.ROOT).matches(words);
+  }
 
-  private String text(int from, int to) { return String.join("", pieces.subList(from, to)); }
+  private String text(int from, int to) {
+    return String.join("", pieces.subList(from, to));
+  }
 }

@@ -9,15 +9,20 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+
 /**
  * Statements that a job file runs in one transaction.
  *
- * @param view if present, the only statement is the query of this view, which is to be created or replaced
+ * @param view if present, the only statement is the query of this view, which is to be created or
+ *     replaced
  */
 public record SqlScript(String db, List<Setting> statements, Optional<TableName> view) {
   public static SqlScript parse(Options options) {
     Optional<TableName> view = options.find("view").map(name -> name.as(TableName::parse));
-    List<Setting> statements = view.isPresent() ? List.of(options.require("query")) : options.require("statements").items();
+    List<Setting> statements =
+        view.isPresent()
+            ? List.of(options.require("query"))
+            : options.require("statements").items();
     statements.forEach(Setting::text);
     return new SqlScript(DatabaseUrls.fill(options.require("db")), statements, view);
   }
@@ -35,7 +40,10 @@ public record SqlScript(String db, List<Setting> statements, Optional<TableName>
     try (Session session = database.open(Database.Access.SCRIPT)) {
       session.transactional();
       for (int i = 0; i < filled.size(); i++) {
-        doing = statements.get(i).location() + view.map(name -> ": cannot create the view " + name + " in").orElse(": the statement failed in");
+        doing =
+            statements.get(i).location()
+                + view.map(name -> ": cannot create the view " + name + " in")
+                    .orElse(": the statement failed in");
         if (view.isPresent()) {
           Views.replace(session, view.get(), filled.get(i));
         } else {

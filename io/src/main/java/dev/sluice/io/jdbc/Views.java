@@ -4,6 +4,7 @@ import dev.sluice.io.jdbc.mariadb.MariadbDialect;
 import dev.sluice.io.jdbc.sqlite.SqliteDialect;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+
 /** Creates or replaces a view, so that the old one stays if the new one is refused. */
 final class Views {
   private Views() {}
@@ -12,7 +13,8 @@ final class Views {
   static void replace(Session session, TableName view, String query) throws SQLException {
     Dialect dialect = session.dialect();
     String name = dialect.quote(view.among(dialect.tables(session, view.schema())).orElse(view));
-    String definition = " VIEW " + name + " AS " + new DoubleStars(query, dialect).expanded(session);
+    String definition =
+        " VIEW " + name + " AS " + new DoubleStars(query, dialect).expanded(session);
     if (dialect instanceof MariadbDialect) {
       // There a DROP would commit.
       session.execute("CREATE OR REPLACE" + definition);
@@ -24,7 +26,9 @@ final class Views {
     }
   }
 
-  /** This keeps grants and the views built on it, but PostgreSQL refuses it if the columns change. */
+  /**
+   * This keeps grants and the views built on it, but PostgreSQL refuses it if the columns change.
+   */
   private static boolean replacedInPlace(Session session, String definition) throws SQLException {
     Savepoint before = session.connection().setSavepoint();
     try {

@@ -1,5 +1,8 @@
 package dev.sluice.io.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import com.google.common.hash.Hashing;
@@ -45,22 +48,33 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-/** A {@code read} of the files below a folder, in name order, each of which is one JSON object and one row. */
+
+/**
+ * A {@code read} of the files below a folder, in name order, each of which is one JSON object and
+ * one row.
+ */
 public record JsonFolder(String folder, Schema schema) implements Source {
   private static final int FILES_PER_SPLIT = 500;
   private static final int SHOWN_BYTES = 1 << 16;
 
   public static JsonFolder parse(Options options) {
     Setting columns = options.require("columns");
-    if (columns.entries().isEmpty()) { throw columns.mistake("columns needs at least one entry, as in {id: int}"); }
-    return new JsonFolder(options.require("folder").text(),
-        Schema.of(columns.entries().stream().map(column -> new Column(column.name(), column.as(Type::parse))).toList()));
+    if (columns.entries().isEmpty()) {
+      throw columns.mistake("columns needs at least one entry, as in {id: int}");
+    }
+    return new JsonFolder(
+        options.require("folder").text(),
+        Schema.of(
+            columns.entries().stream()
+                .map(column -> new Column(column.name(), column.as(Type::parse)))
+                .toList()));
   }
 
-  @Override public BoundSource bind(Binding binding) {
-    if (!Files.isDirectory(binding.host().resolve(folder))) { throw new Mistake("there is no folder " + folder); }
+  @Override
+  public BoundSource bind(Binding binding) {
+    if (!Files.isDirectory(binding.host().resolve(folder))) {
+      throw new Mistake("there is no folder " + folder);
+    }
     List<Document> documents;
     try {
       documents = documents(binding.host());
@@ -73,13 +87,18 @@ public record JsonFolder(String folder, Schema schema) implements Source {
     for (List<Document> some : Lists.partition(documents, FILES_PER_SPLIT)) {
       splits.add(new Documents(List.copyOf(some), first + splits.size() * FILES_PER_SPLIT, schema));
     }
-    return BoundSource.of(schema, documents.stream().mapToLong(document -> document.file().length()).sum(), splits);
+    return BoundSource.of(
+        schema, documents.stream().mapToLong(document -> document.file().length()).sum(), splits);
   }
 
-  @Override public String stamp(Host host) throws IOException {
+  @Override
+  public String stamp(Host host) throws IOException {
     List<String> parts = new ArrayList<>();
-    for (Document document : Files.isDirectory(host.resolve(folder)) ? documents(host) : List.<Document>of()) {
-      parts.add(document.name() + com.google.common.io.Files.asByteSource(document.file()).hash(Hashing.sha256()));
+    for (Document document :
+        Files.isDirectory(host.resolve(folder)) ? documents(host) : List.<Document>of()) {
+      parts.add(
+          document.name()
+              + com.google.common.io.Files.asByteSource(document.file()).hash(Hashing.sha256()));
     }
     return Digests.of(parts);
   }
@@ -101,7 +120,9 @@ public record JsonFolder(String folder, Schema schema) implements Source {
 
   private record Document(String name, File file) implements Input, Serializable {
     byte[] bytes(int most) throws IOException {
-      try (InputStream in = Files.newInputStream(file.toPath())) { return in.readNBytes(most); }
+      try (InputStream in = Files.newInputStream(file.toPath())) {
+        return in.readNBytes(most);
+      }
     }
 
     String text() {
@@ -117,13 +138,16 @@ public record JsonFolder(String folder, Schema schema) implements Source {
       }
     }
 
-    @Override public Records records(Notes notes, WorkFolder work) {
+    @Override
+    public Records records(Notes notes, WorkFolder work) {
       return position -> new String(bytes(SHOWN_BYTES), UTF_8).strip();
     }
   }
 
-  private record Documents(List<Document> documents, int firstInput, Schema schema) implements Split {
-    @Override public void read(Output out, RunContext context) throws IOException {
+  private record Documents(List<Document> documents, int firstInput, Schema schema)
+      implements Split {
+    @Override
+    public void read(Output out, RunContext context) throws IOException {
       for (int i = 0; i < documents.size(); i++) {
         Position position = Position.ofLine(firstInput + i, 1);
         @Nullable Object[] values = new Object[schema.size()];
@@ -139,7 +163,8 @@ public record JsonFolder(String folder, Schema schema) implements Source {
       }
     }
 
-    private void fill(@Nullable Object[] values, String text, Conversions conversions) throws IOException {
+    private void fill(@Nullable Object[] values, String text, Conversions conversions)
+        throws IOException {
       Map<String, @Nullable Object> fields = new HashMap<>();
       JsonRecord.walk(text, (key, parser) -> fields.put(key, Json.readPlain(parser)));
       List<String> names = schema.names();

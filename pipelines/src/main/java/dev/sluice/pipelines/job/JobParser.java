@@ -1,6 +1,5 @@
 package dev.sluice.pipelines.job;
 
-import dev.sluice.pipelines.xml.XmlNodes;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.flow.RejectLimit;
@@ -16,6 +15,7 @@ import dev.sluice.model.job.Node;
 import dev.sluice.model.job.Options;
 import dev.sluice.model.job.Setting;
 import dev.sluice.model.job.Variables;
+import dev.sluice.pipelines.xml.XmlNodes;
 import dev.sluice.pipelines.yaml.YamlNodes;
 import java.nio.file.Path;
 import java.time.DateTimeException;
@@ -41,7 +41,7 @@ public final class JobParser {
   private final Mistakes mistakes = new Mistakes();
   private final List<Task> tasks = new ArrayList<>();
   private final Deque<Path> including = new ArrayDeque<>();
-private boolean incomplete;
+  private boolean incomplete;
 
   /** What an entry of {@code jobs} takes over from the file around it. */
   private record Scope(
@@ -58,10 +58,13 @@ private boolean incomplete;
   public static JobFile load(String file, Map<String, String> given, Host host) {
     JobParser parser = new JobParser(host);
     Variables variables = new Variables(given, host.environment());
-    Optional<Node> root = parser.mistakes.attempt(new Location(file, 0), () -> parser.tree(file, variables));
+    Optional<Node> root =
+        parser.mistakes.attempt(new Location(file, 0), () -> parser.tree(file, variables));
     root.ifPresent(found -> parser.root(file, found, variables));
     // What is left of a file with such mistakes is not the job that was meant.
-    if (root.isEmpty() || parser.incomplete) { parser.mistakes.throwIfAny(); }
+    if (root.isEmpty() || parser.incomplete) {
+      parser.mistakes.throwIfAny();
+    }
     if (XmlNodes.isXml(host.resolve(file))) {
       variables.unused().forEach(complaint -> host.err().println(file + ": warning: " + complaint));
       return new JobFile(file, parser.tasks, parser.mistakes);
@@ -78,7 +81,9 @@ private boolean incomplete;
   }
 
   private Node tree(String file, Variables variables) {
-    if (!XmlNodes.isXml(host.resolve(file))) { return YamlNodes.read(file, host.resolve(file)); }
+    if (!XmlNodes.isXml(host.resolve(file))) {
+      return YamlNodes.read(file, host.resolve(file));
+    }
     int known = mistakes.count();
     Node root = XmlNodes.read(file, host, variables, mistakes);
     incomplete |= mistakes.count() > known;

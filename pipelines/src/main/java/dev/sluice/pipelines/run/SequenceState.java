@@ -1,21 +1,20 @@
 package dev.sluice.pipelines.run;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import com.google.common.base.Suppliers;
-import dev.sluice.io.jdbc.DatabaseUrls;
-import dev.sluice.io.jdbc.read.DatabaseSource;
-import dev.sluice.io.jdbc.write.TableWrite;
-import dev.sluice.model.Mistake;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Suppliers;
 import dev.sluice.flow.StateFile;
 import dev.sluice.flow.step.Host;
 import dev.sluice.flow.step.Read;
+import dev.sluice.io.jdbc.DatabaseUrls;
+import dev.sluice.io.jdbc.read.DatabaseSource;
+import dev.sluice.io.jdbc.write.TableWrite;
 import dev.sluice.model.Digests;
+import dev.sluice.model.Mistake;
 import dev.sluice.model.value.Json;
 import dev.sluice.pipelines.history.History;
 import dev.sluice.pipelines.job.JobFile;
@@ -30,6 +29,8 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Which jobs of a sequence an unfinished run has completed, so that the next can go on after them.
@@ -41,14 +42,14 @@ final class SequenceState {
   private final Host host;
   private final StateFile state;
   private final ArrayNode done = Json.NODES.arrayNode();
-private final Supplier<String> digest;
+  private final Supplier<String> digest;
 
   SequenceState(JobFile file, Host host) {
     this.file = file;
     this.host = host;
-String text = text(host.resolve(file.name()));
-String variables = file.shownVariables().toString();
-this.digest = Suppliers.memoize(() -> Digests.of(text, variables, file.digest()));
+    String text = text(host.resolve(file.name()));
+    String variables = file.shownVariables().toString();
+    this.digest = Suppliers.memoize(() -> Digests.of(text, variables, file.digest()));
     this.state =
         new StateFile(
             host.home()
@@ -70,8 +71,15 @@ this.digest = Suppliers.memoize(() -> Digests.of(text, variables, file.digest())
       same = jobs.get(i).path("inputs").asText().equals(stamp(file.tasks().get(i)));
     }
     if (!same) {
-if (!jobs.isEmpty()) { host.err().println("starting " + file.name() + " over: it, its variables or the input of a completed job changed after the last run failed"); }
-forget();
+      if (!jobs.isEmpty()) {
+        host.err()
+            .println(
+                "starting "
+                    + file.name()
+                    + " over: it, its variables or the input of a completed job changed after the"
+                    + " last run failed");
+      }
+      forget();
       return List.of();
     }
     jobs.forEach(done::add);
@@ -88,9 +96,11 @@ forget();
   }
 
   /** For a run that starts over: whatever becomes of it, no later one may skip its jobs. */
-void forget() throws IOException { state.delete(); }
+  void forget() throws IOException {
+    state.delete();
+  }
 
-/**
+  /**
    * Notes that the next job is complete. Once all are, moves their files to their archives and
    * forgets them.
    */
@@ -133,7 +143,10 @@ void forget() throws IOException { state.delete(); }
     }
   }
 
-  /** What a task read and where it wrote: the same name may since have come to mean another database. */
+  /**
+   * What a task read and where it wrote: the same name may since have come to mean another
+   * database.
+   */
   private String stamp(Task task) throws IOException {
     List<String> stamps = new ArrayList<>();
     for (Read read : task instanceof Task.Job job ? job.reads() : List.<Read>of()) {
@@ -153,10 +166,23 @@ void forget() throws IOException { state.delete(); }
   }
 
   private static Stream<String> databases(Task task) {
-    if (!(task instanceof Task.Job job)) { return Stream.of(((Task.Sql) task).script().db()); }
+    if (!(task instanceof Task.Job job)) {
+      return Stream.of(((Task.Sql) task).script().db());
+    }
     return Stream.concat(
-        job.reads().stream().flatMap(read -> read.source() instanceof DatabaseSource source ? Stream.of(source.db()) : Stream.empty()),
-        job.chain().allLinks().flatMap(link -> link.step() instanceof TableWrite write ? Stream.of(write.db()) : Stream.empty()));
+        job.reads().stream()
+            .flatMap(
+                read ->
+                    read.source() instanceof DatabaseSource source
+                        ? Stream.of(source.db())
+                        : Stream.empty()),
+        job.chain()
+            .allLinks()
+            .flatMap(
+                link ->
+                    link.step() instanceof TableWrite write
+                        ? Stream.of(write.db())
+                        : Stream.empty()));
   }
 
   /** Empty for a job that a program built, or one that came through a pipe. */

@@ -1,5 +1,7 @@
 package dev.sluice.pipelines.xml;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.CharMatcher;
 import dev.sluice.flow.step.Host;
 import dev.sluice.model.JobFailure;
@@ -19,15 +21,19 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.UTF_8;
-/** Reads an XML job file and the local files that it includes. The JDK's own XInclude would fetch URLs, and loses the lines. */
+
+/**
+ * Reads an XML job file and the local files that it includes. The JDK's own XInclude would fetch
+ * URLs, and loses the lines.
+ */
 final class Documents {
   private static final int MAX_DEPTH = 50;
   private static final int MAX_FILES = 10_000;
   private static final int MAX_BYTES = 32 << 20;
 
   /** The pointers that people write to get at the jobs of an included {@code jobs}. */
-  private static final Pattern ALL_JOBS = Pattern.compile("xpointer\\(/?(/|jobs/|\\*/)job\\)|xpointer\\(/+(jobs|\\*)/\\*\\)");
+  private static final Pattern ALL_JOBS =
+      Pattern.compile("xpointer\\(/?(/|jobs/|\\*/)job\\)|xpointer\\(/+(jobs|\\*)/\\*\\)");
 
   private final Host host;
   private final Variables variables;
@@ -35,13 +41,18 @@ final class Documents {
   private int files;
   private long bytes;
 
-  Documents(Host host, Variables variables) { this.host = host; this.variables = variables; }
+  Documents(Host host, Variables variables) {
+    this.host = host;
+    this.variables = variables;
+  }
 
   Element read(String file) {
     try {
       byte[] content = content(file);
       Path real = host.resolve(file).toRealPath();
-      if (including.contains(real)) { throw new Mistake("the includes form a cycle: " + file + " includes itself"); }
+      if (including.contains(real)) {
+        throw new Mistake("the includes form a cycle: " + file + " includes itself");
+      }
       including.push(real);
       Element document = ElementReader.read(file, new ByteArrayInputStream(content), this::resolve);
       including.pop();
@@ -55,11 +66,15 @@ final class Documents {
     try {
       String file = file(include);
       List<Element> fallbacks = include.children(ElementReader.XINCLUDE + "fallback");
-      if (!fallbacks.isEmpty() && !Files.exists(host.resolve(file))) { return fallbacks.get(0); }
+      if (!fallbacks.isEmpty() && !Files.exists(host.resolve(file))) {
+        return fallbacks.get(0);
+      }
       if (include.attribute("xpointer").filter(ALL_JOBS.asMatchPredicate().negate()).isPresent()) {
         throw new Mistake("an include takes a whole file, and no xpointer to a part of it");
       }
-      return include.attribute("parse").orElse("xml").equals("text") ? text(file, include) : read(file);
+      return include.attribute("parse").orElse("xml").equals("text")
+          ? text(file, include)
+          : read(file);
     } catch (Mistake mistake) {
       throw mistake.at(include.location());
     }
@@ -67,8 +82,13 @@ final class Documents {
 
   private String file(Element include) {
     String href = include.attribute("href").orElse("");
-    if (href.isBlank()) { throw new Mistake("an include needs an href"); }
-    String path = variables.fill(URLDecoder.decode(href.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8));
+    if (href.isBlank()) {
+      throw new Mistake("an include needs an href");
+    }
+    String path =
+        variables.fill(
+            URLDecoder.decode(
+                href.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8));
     if (path.matches("(?s)\\s*([a-zA-Z][\\w+.-]+:|//).*")) {
       throw new Mistake("only local files can be included, by their path; this href is a URL");
     }
@@ -80,8 +100,14 @@ final class Documents {
   private Element text(String file, Element include) {
     String encoding = include.attribute("encoding").orElse("UTF-8");
     try {
-      String text = Charset.forName(encoding).newDecoder().decode(ByteBuffer.wrap(content(file))).toString();
-      return new Element(file, Map.of(), List.of(), CharMatcher.is('\uFEFF').trimLeadingFrom(text), include.location());
+      String text =
+          Charset.forName(encoding).newDecoder().decode(ByteBuffer.wrap(content(file))).toString();
+      return new Element(
+          file,
+          Map.of(),
+          List.of(),
+          CharMatcher.is('\uFEFF').trimLeadingFrom(text),
+          include.location());
     } catch (CharacterCodingException | IllegalArgumentException e) {
       throw new Mistake("cannot read " + file + " as " + encoding);
     } catch (IOException e) {
@@ -94,7 +120,12 @@ final class Documents {
       byte[] content = in.readNBytes(MAX_BYTES + 1);
       bytes += content.length;
       if (bytes > MAX_BYTES || ++files > MAX_FILES || including.size() > MAX_DEPTH) {
-        throw new Mistake("the job file and its includes are past the limit of 32 MB, " + MAX_FILES + " files or " + MAX_DEPTH + " levels");
+        throw new Mistake(
+            "the job file and its includes are past the limit of 32 MB, "
+                + MAX_FILES
+                + " files or "
+                + MAX_DEPTH
+                + " levels");
       }
       return content;
     }

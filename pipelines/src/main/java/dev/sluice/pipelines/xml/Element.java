@@ -7,17 +7,38 @@ import dev.sluice.model.Names;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+
 /** An element of a job file, with its includes in place. */
-record Element(String name, Map<String, String> attributes, List<Element> children, String text, Location location) {
-  Optional<String> attribute(String key) { return Optional.ofNullable(attributes.get(key)); }
+record Element(
+    String name,
+    Map<String, String> attributes,
+    List<Element> children,
+    String text,
+    Location location) {
+  Optional<String> attribute(String key) {
+    return Optional.ofNullable(attributes.get(key));
+  }
 
-  List<Element> children(String kind) { return children.stream().filter(child -> child.name.equals(kind)).toList(); }
+  List<Element> children(String kind) {
+    return children.stream().filter(child -> child.name.equals(kind)).toList();
+  }
 
-  Mistake mistake(String complaint) { return new Mistake(location, complaint); }
+  Mistake mistake(String complaint) {
+    return new Mistake(location, complaint);
+  }
 
   /** Notes each child that is of none of these kinds. */
   void expect(List<String> kinds, Mistakes mistakes) {
-    children.stream().filter(child -> !kinds.contains(child.name)).forEach(child ->
-        mistakes.add(child.location, "unknown element '" + child.name + "' in " + name + Names.suggestion(child.name, kinds)));
+    children.stream()
+        .filter(child -> !kinds.contains(child.name))
+        .forEach(
+            child ->
+                mistakes.add(
+                    child.location,
+                    "unknown element '"
+                        + child.name
+                        + "' in "
+                        + name
+                        + Names.suggestion(child.name, kinds)));
   }
 }

@@ -21,7 +21,10 @@ import org.xml.sax.SAXParseException;
 import org.xml.sax.ext.DefaultHandler2;
 import org.xml.sax.helpers.LocatorImpl;
 
-/** Reads one XML file into elements that know their lines. It refuses a DOCTYPE, so it opens nothing else. */
+/**
+ * Reads one XML file into elements that know their lines. It refuses a DOCTYPE, so it opens nothing
+ * else.
+ */
 final class ElementReader extends DefaultHandler2 {
   /** What the names of XInclude's elements start with, whatever prefix the file gives them. */
   static final String XINCLUDE = "xi:";
@@ -30,12 +33,23 @@ final class ElementReader extends DefaultHandler2 {
 
   /** Gives the elements and text that an include stands for, as the content of one element. */
   @FunctionalInterface
-  interface Resolver { Element content(Element include); }
+  interface Resolver {
+    Element content(Element include);
+  }
 
-  private record Open(String name, Map<String, String> attributes, List<Element> children, StringBuilder text, Location location) {
-    Open(String name, Location location) { this(name, new HashMap<>(), new ArrayList<>(), new StringBuilder(), location); }
+  private record Open(
+      String name,
+      Map<String, String> attributes,
+      List<Element> children,
+      StringBuilder text,
+      Location location) {
+    Open(String name, Location location) {
+      this(name, new HashMap<>(), new ArrayList<>(), new StringBuilder(), location);
+    }
 
-    Element closed() { return new Element(name, attributes, children, text.toString(), location); }
+    Element closed() {
+      return new Element(name, attributes, children, text.toString(), location);
+    }
   }
 
   private final String file;
@@ -43,7 +57,10 @@ final class ElementReader extends DefaultHandler2 {
   private final Deque<Open> open = new ArrayDeque<>();
   private Locator locator = new LocatorImpl();
 
-  private ElementReader(String file, Resolver resolver) { this.file = file; this.resolver = resolver; }
+  private ElementReader(String file, Resolver resolver) {
+    this.file = file;
+    this.resolver = resolver;
+  }
 
   /** Gives the document, whose child is the root element. */
   static Element read(String file, InputStream in, Resolver resolver) throws IOException {
@@ -63,22 +80,43 @@ final class ElementReader extends DefaultHandler2 {
     return reader.open.pop().closed();
   }
 
-  @Override public void setDocumentLocator(Locator locator) { this.locator = locator; }
-
-  @Override public void startDTD(String name, String publicId, String systemId) {
-    throw new Mistake(here(), "a job file must not have a DOCTYPE; use {{variables}} or XInclude in place of entities");
+  @Override
+  public void setDocumentLocator(Locator locator) {
+    this.locator = locator;
   }
 
-  @Override public void startElement(String namespace, String localName, String spelled, Attributes attributes) {
-    if (open.size() > MAX_DEPTH) { throw new Mistake(here(), "past the limit of " + MAX_DEPTH + " levels"); }
-    Open element = new Open(namespace.matches("http://www\\.w3\\.org/200[13]/XInclude") ? XINCLUDE + localName : localName, here());
-    for (int i = 0; i < attributes.getLength(); i++) { element.attributes().put(attributes.getQName(i), attributes.getValue(i)); }
+  @Override
+  public void startDTD(String name, String publicId, String systemId) {
+    throw new Mistake(
+        here(),
+        "a job file must not have a DOCTYPE; use {{variables}} or XInclude in place of entities");
+  }
+
+  @Override
+  public void startElement(
+      String namespace, String localName, String spelled, Attributes attributes) {
+    if (open.size() > MAX_DEPTH) {
+      throw new Mistake(here(), "past the limit of " + MAX_DEPTH + " levels");
+    }
+    Open element =
+        new Open(
+            namespace.matches("http://www\\.w3\\.org/200[13]/XInclude")
+                ? XINCLUDE + localName
+                : localName,
+            here());
+    for (int i = 0; i < attributes.getLength(); i++) {
+      element.attributes().put(attributes.getQName(i), attributes.getValue(i));
+    }
     open.push(element);
   }
 
-  @Override public void characters(char[] characters, int start, int length) { open.element().text().append(characters, start, length); }
+  @Override
+  public void characters(char[] characters, int start, int length) {
+    open.element().text().append(characters, start, length);
+  }
 
-  @Override public void endElement(String namespace, String localName, String spelled) {
+  @Override
+  public void endElement(String namespace, String localName, String spelled) {
     Element element = open.pop().closed();
     if (element.name().equals(XINCLUDE + "include")) {
       Element content = resolver.content(element);
@@ -89,5 +127,7 @@ final class ElementReader extends DefaultHandler2 {
     }
   }
 
-  private Location here() { return new Location(file, locator.getLineNumber()); }
+  private Location here() {
+    return new Location(file, locator.getLineNumber());
+  }
 }

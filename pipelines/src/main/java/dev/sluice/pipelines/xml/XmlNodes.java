@@ -1,5 +1,7 @@
 package dev.sluice.pipelines.xml;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.flow.step.Host;
 import dev.sluice.model.Mistakes;
 import dev.sluice.model.job.Node;
@@ -12,20 +14,30 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import static java.nio.charset.StandardCharsets.UTF_8;
-/** Translates a BiSight XML job file into the tree that the same job has in YAML, placed at the XML's lines. */
+
+/**
+ * Translates a BiSight XML job file into the tree that the same job has in YAML, placed at the
+ * XML's lines.
+ */
 public final class XmlNodes {
   private static final List<String> ATTRIBUTES = List.of("name", "max_rejects", "timezone");
 
   private final Variables variables;
   private final Mistakes mistakes;
 
-  private XmlNodes(Variables variables, Mistakes mistakes) { this.variables = variables; this.mistakes = mistakes; }
+  private XmlNodes(Variables variables, Mistakes mistakes) {
+    this.variables = variables;
+    this.mistakes = mistakes;
+  }
 
   /** By the extension, or else by the first character. */
   public static boolean isXml(Path file) {
-    if (file.toString().matches("(?i).*\\.xml")) { return true; }
-    if (!Files.isRegularFile(file)) { return false; }
+    if (file.toString().matches("(?i).*\\.xml")) {
+      return true;
+    }
+    if (!Files.isRegularFile(file)) {
+      return false;
+    }
     try (InputStream in = Files.newInputStream(file)) {
       return new String(in.readNBytes(200), UTF_8).matches("(?s)[\\uFEFF\\s]*<[?!a-z].*");
     } catch (IOException e) {
@@ -33,7 +45,10 @@ public final class XmlNodes {
     }
   }
 
-  /** Throws if the file is not XML that can be read. Other mistakes are noted, and their jobs left out. */
+  /**
+   * Throws if the file is not XML that can be read. Other mistakes are noted, and their jobs left
+   * out.
+   */
   public static Node read(String file, Host host, Variables variables, Mistakes mistakes) {
     Element document = new Documents(host, variables).read(file);
     return new XmlNodes(variables, mistakes).content(document, new NodeMap(document.location()));
@@ -49,7 +64,9 @@ public final class XmlNodes {
         job(child).ifPresent(entries::add);
       }
     }
-    return entries.size() == 1 && sequence.isEmpty() ? entries.get(0) : sequence.with("jobs", entries).node();
+    return entries.size() == 1 && sequence.isEmpty()
+        ? entries.get(0)
+        : sequence.with("jobs", entries).node();
   }
 
   private Optional<Node> job(Element job) {
@@ -57,8 +74,10 @@ public final class XmlNodes {
     job.expect(List.of("extractor", "transformer", "loader"), mistakes);
     Draft draft = new Draft();
     Loaders loaders = new Loaders();
-    boolean sound = translate(job, "extractor", extractor -> Extractors.translate(extractor, draft));
-    sound &= translate(job, "transformer", transformer -> Transformers.translate(transformer, draft));
+    boolean sound =
+        translate(job, "extractor", extractor -> Extractors.translate(extractor, draft));
+    sound &=
+        translate(job, "transformer", transformer -> Transformers.translate(transformer, draft));
     sound &= translate(job, "loader", loader -> loaders.translate(loader, draft));
     List<Element> extractors = job.children("extractor");
     boolean onlyViews = loaders.writes().isEmpty() && !loaders.views().isEmpty();
@@ -67,19 +86,30 @@ public final class XmlNodes {
       return Optional.empty();
     }
     if (extractors.isEmpty() && !onlyViews) {
-      if (mistakes.count() == known) { mistakes.add(job.location(), "a job needs an extractor, unless it only has a PdoViewLoader"); }
+      if (mistakes.count() == known) {
+        mistakes.add(
+            job.location(), "a job needs an extractor, unless it only has a PdoViewLoader");
+      }
       return Optional.empty();
     }
-    return sound ? Optional.of(assembled(job, onlyViews ? List.of() : steps(draft, loaders.writes()), loaders.views())) : Optional.empty();
+    return sound
+        ? Optional.of(
+            assembled(job, onlyViews ? List.of() : steps(draft, loaders.writes()), loaders.views()))
+        : Optional.empty();
   }
 
   private boolean translate(Element job, String role, Consumer<Component> translation) {
     boolean sound = true;
     for (Element element : job.children(role)) {
-      sound &= mistakes.attempt(element.location(), () -> {
-        translation.accept(new Component(element, variables, mistakes));
-        return true;
-      }).isPresent();
+      sound &=
+          mistakes
+              .attempt(
+                  element.location(),
+                  () -> {
+                    translation.accept(new Component(element, variables, mistakes));
+                    return true;
+                  })
+              .isPresent();
     }
     return sound;
   }
@@ -87,7 +117,10 @@ public final class XmlNodes {
   /** Each write has a branch, so that it gets also the rows that another refuses. */
   private static List<Node> steps(Draft draft, List<Node> writes) {
     if (writes.size() > 1) {
-      List<Node> branches = writes.stream().map(write -> new NodeMap(write.location()).with("steps", List.of(write)).node()).toList();
+      List<Node> branches =
+          writes.stream()
+              .map(write -> new NodeMap(write.location()).with("steps", List.of(write)).node())
+              .toList();
       draft.add(new NodeMap(writes.get(0).location()).with("branches", branches).under("split"));
     } else {
       writes.forEach(draft::add);
@@ -98,14 +131,23 @@ public final class XmlNodes {
   /** Views come after the rows, as they may select from the job's own tables. */
   private static Node assembled(Element job, List<Node> steps, List<Node> views) {
     List<Node> entries = new ArrayList<>();
-    if (!steps.isEmpty()) { entries.add(attributes(job).with("steps", steps).node()); }
+    if (!steps.isEmpty()) {
+      entries.add(attributes(job).with("steps", steps).node());
+    }
     views.forEach(view -> entries.add(attributes(job).with("sql", view).node()));
-    return entries.size() == 1 ? entries.get(0) : new NodeMap(job.location()).with("jobs", entries).node();
+    return entries.size() == 1
+        ? entries.get(0)
+        : new NodeMap(job.location()).with("jobs", entries).node();
   }
 
   private static NodeMap attributes(Element element) {
     NodeMap map = new NodeMap(element.location());
-    ATTRIBUTES.forEach(key -> element.attribute(key).filter(value -> !value.isBlank()).ifPresent(value -> map.with(key, value)));
+    ATTRIBUTES.forEach(
+        key ->
+            element
+                .attribute(key)
+                .filter(value -> !value.isBlank())
+                .ifPresent(value -> map.with(key, value)));
     return map;
   }
 }

@@ -23,7 +23,13 @@ import org.snakeyaml.engine.v2.events.StreamStartEvent;
 
 /** Prints nodes as YAML that {@link YamlNodes} reads back the same. */
 public final class YamlText {
-  private static final DumpSettings SETTINGS = DumpSettings.builder().setSplitLines(false).setWidth(Integer.MAX_VALUE).setIndicatorIndent(2).setIndentWithIndicator(true).build();
+  private static final DumpSettings SETTINGS =
+      DumpSettings.builder()
+          .setSplitLines(false)
+          .setWidth(Integer.MAX_VALUE)
+          .setIndicatorIndent(2)
+          .setIndentWithIndicator(true)
+          .build();
 
   private final List<Event> events = new ArrayList<>();
 
@@ -42,22 +48,35 @@ public final class YamlText {
   private void add(Node node) {
     if (node instanceof Node.Mapping mapping) {
       events.add(new MappingStartEvent(Optional.empty(), Optional.empty(), true, FlowStyle.BLOCK));
-      for (Node.Entry entry : mapping.entries()) { add(entry.key()); add(entry.value()); }
+      for (Node.Entry entry : mapping.entries()) {
+        add(entry.key());
+        add(entry.value());
+      }
       events.add(new MappingEndEvent());
     } else if (node instanceof Node.Sequence sequence) {
       boolean flat = sequence.items().stream().allMatch(Node.Scalar.class::isInstance);
-      events.add(new SequenceStartEvent(Optional.empty(), Optional.empty(), true, flat ? FlowStyle.FLOW : FlowStyle.BLOCK));
+      events.add(
+          new SequenceStartEvent(
+              Optional.empty(), Optional.empty(), true, flat ? FlowStyle.FLOW : FlowStyle.BLOCK));
       sequence.items().forEach(this::add);
       events.add(new SequenceEndEvent());
     } else {
       Node.Scalar scalar = (Node.Scalar) node;
-      events.add(new ScalarEvent(Optional.empty(), Optional.empty(), new ImplicitTuple(true, true), scalar.text(), style(scalar)));
+      events.add(
+          new ScalarEvent(
+              Optional.empty(),
+              Optional.empty(),
+              new ImplicitTuple(true, true),
+              scalar.text(),
+              style(scalar)));
     }
   }
 
   /** The emitter falls back on quotes where the style cannot hold the text. */
   private static ScalarStyle style(Node.Scalar scalar) {
-    if (scalar.quote() != 0 || scalar.text().isBlank() || scalar.text().equals("-")) { return ScalarStyle.DOUBLE_QUOTED; }
+    if (scalar.quote() != 0 || scalar.text().isBlank() || scalar.text().equals("-")) {
+      return ScalarStyle.DOUBLE_QUOTED;
+    }
     return scalar.text().contains("\n") ? ScalarStyle.LITERAL : ScalarStyle.PLAIN;
   }
 }

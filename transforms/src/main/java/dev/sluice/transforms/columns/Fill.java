@@ -12,17 +12,30 @@ import dev.sluice.transforms.expression.Rule;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
-/** {@code fill}: as {@code add}, but a value that is there, and neither null nor empty text, stays. */
+
+/**
+ * {@code fill}: as {@code add}, but a value that is there, and neither null nor empty text, stays.
+ */
 public record Fill(Map<String, Rule> rules) implements Step {
-  public static final StepKind KIND = new StepKind("fill", (body, nested) -> new Fill(Rule.parseAll(body)));
+  public static final StepKind KIND =
+      new StepKind("fill", (body, nested) -> new Fill(Rule.parseAll(body)));
 
-  @Override public Set<String> reads() { return Rule.parameters(rules.values()); }
+  @Override
+  public Set<String> reads() {
+    return Rule.parameters(rules.values());
+  }
 
-  @Override public BoundStep bind(Upstream input, StepInfo info, Binding binding) {
+  @Override
+  public BoundStep bind(Upstream input, StepInfo info, Binding binding) {
     Map<String, Rule> fallbacks = new LinkedHashMap<>(rules);
-    fallbacks.replaceAll((name, rule) -> Names.find(name, input.schema().names()) < 0
-        ? rule
-        : new Rule(Expr.call("first filled", new Expr.Name(name), rule.expression()), rule.location(), rule.hint()));
+    fallbacks.replaceAll(
+        (name, rule) ->
+            Names.find(name, input.schema().names()) < 0
+                ? rule
+                : new Rule(
+                    Expr.call("first filled", new Expr.Name(name), rule.expression()),
+                    rule.location(),
+                    rule.hint()));
     return new Compute(fallbacks, true).bind(input, info, binding);
   }
 }

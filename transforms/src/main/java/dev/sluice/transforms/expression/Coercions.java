@@ -3,10 +3,18 @@ package dev.sluice.transforms.expression;
 import dev.sluice.model.Type;
 import java.util.List;
 import java.util.function.UnaryOperator;
-/** Spells out the conversions that PHP makes by itself, and leaves out those that cannot be needed. */
+
+/**
+ * Spells out the conversions that PHP makes by itself, and leaves out those that cannot be needed.
+ */
 final class Coercions {
   /** What an expression is known to give. Only an {@code OPEN} one can be null. */
-  private enum Kind { BOOLEAN, NUMBER, TEXT, OPEN }
+  private enum Kind {
+    BOOLEAN,
+    NUMBER,
+    TEXT,
+    OPEN
+  }
 
   static final Expr NULL = new Expr.Literal(null);
   static final Expr ZERO = new Expr.Literal(0L);
@@ -28,7 +36,9 @@ final class Coercions {
 
   /** True prints as 1, and false as nothing. */
   static Expr printable(Expr value) {
-    return kind(value) == Kind.BOOLEAN ? Expr.call("case", value, new Expr.Literal("1"), new Expr.Literal("")) : value;
+    return kind(value) == Kind.BOOLEAN
+        ? Expr.call("case", value, new Expr.Literal("1"), new Expr.Literal(""))
+        : value;
   }
 
   static Expr comparison(String operator, Expr left, Expr right) {
@@ -42,7 +52,8 @@ final class Coercions {
     if (kind(first) == Kind.TEXT || kind(second) == Kind.TEXT) {
       return result -> to(result, Type.TEXT);
     }
-    return result -> kind(result) == Kind.BOOLEAN && kind(first) != kind(second) ? number(result) : result;
+    return result ->
+        kind(result) == Kind.BOOLEAN && kind(first) != kind(second) ? number(result) : result;
   }
 
   static Expr to(Expr value, Type type) {
@@ -56,12 +67,33 @@ final class Coercions {
   private static Kind kind(Expr value) {
     if (value instanceof Expr.Literal literal) {
       Object constant = literal.value();
-      return constant instanceof Boolean ? Kind.BOOLEAN : constant instanceof Number ? Kind.NUMBER : constant instanceof String ? Kind.TEXT : Kind.OPEN;
+      return constant instanceof Boolean
+          ? Kind.BOOLEAN
+          : constant instanceof Number
+              ? Kind.NUMBER
+              : constant instanceof String ? Kind.TEXT : Kind.OPEN;
     }
-    if (!(value instanceof Expr.Call call)) { return Kind.OPEN; }
+    if (!(value instanceof Expr.Call call)) {
+      return Kind.OPEN;
+    }
     List<Expr> arguments = call.arguments();
     return switch (call.function()) {
-      case "=", "<>", "<", "<=", ">", ">=", "and", "or", "not", "is null", "is distinct from", "truthy", "regexp_like", "starts_with", "ends_with" -> Kind.BOOLEAN;
+      case "=",
+          "<>",
+          "<",
+          "<=",
+          ">",
+          ">=",
+          "and",
+          "or",
+          "not",
+          "is null",
+          "is distinct from",
+          "truthy",
+          "regexp_like",
+          "starts_with",
+          "ends_with" ->
+          Kind.BOOLEAN;
       case "+", "-", "*", "%", "power", "round", "trunc", "as_number", "strpos" -> Kind.NUMBER;
       case "/" -> kind(arguments.get(1));
       case "concat" -> Kind.TEXT;

@@ -10,11 +10,13 @@ import java.math.BigDecimal;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+
 /** PHP's ways with a value of any type, for expressions that were written in Symfony's syntax. */
 final class LooseFunctions {
   static final Set<String> NAMES = Set.of("truthy", "as_number", "loose_compare");
 
-  private static final Pattern NUMERIC = Pattern.compile("\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,3})?\\s*");
+  private static final Pattern NUMERIC =
+      Pattern.compile("\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,3})?\\s*");
 
   private LooseFunctions() {}
 
@@ -22,16 +24,25 @@ final class LooseFunctions {
     return switch (call.name()) {
       case "truthy" -> call.arity(1, 1).lenient(Type.BOOLEAN, a -> isTruthy(a.orNull(0)));
       case "as_number" -> asNumber(call.arity(1, 1));
-      case "loose_compare" -> call.arity(2, 2).lenient(Type.INT, a -> (long) Integer.signum(compare(a)));
+      case "loose_compare" ->
+          call.arity(2, 2).lenient(Type.INT, a -> (long) Integer.signum(compare(a)));
       default -> throw new AssertionError(call.name());
     };
   }
 
   private static boolean isTruthy(@Nullable Object value) {
-    if (value instanceof Boolean flag) { return flag; }
-    if (value instanceof BigDecimal number) { return number.signum() != 0; }
-    if (value instanceof Number number) { return number.doubleValue() != 0; }
-    if (value instanceof JsonNode node) { return node.isContainerNode() ? !node.isEmpty() : isTruthy(Json.plain(node)); }
+    if (value instanceof Boolean flag) {
+      return flag;
+    }
+    if (value instanceof BigDecimal number) {
+      return number.signum() != 0;
+    }
+    if (value instanceof Number number) {
+      return number.doubleValue() != 0;
+    }
+    if (value instanceof JsonNode node) {
+      return node.isContainerNode() ? !node.isEmpty() : isTruthy(Json.plain(node));
+    }
     return value != null && !value.equals("") && !value.equals("0");
   }
 
@@ -40,12 +51,18 @@ final class LooseFunctions {
     if (!given.mayBecome(Type.DECIMAL)) {
       throw new Mistake("arithmetic needs a number, not " + given);
     }
-    Type type = given.equals(Type.BOOLEAN) ? Type.INT : given.isNumber() ? Type.of(given.kind()) : Type.DECIMAL;
-    return call.lenient(type, a -> {
-      Object value = a.orNull(0);
-      boolean spelled = value != null && !value.equals("") && !(value instanceof Boolean);
-      return a.conversions().exact(spelled ? a.get(0) : (Object) (isTruthy(value) ? 1L : 0L), type);
-    });
+    Type type =
+        given.equals(Type.BOOLEAN)
+            ? Type.INT
+            : given.isNumber() ? Type.of(given.kind()) : Type.DECIMAL;
+    return call.lenient(
+        type,
+        a -> {
+          Object value = a.orNull(0);
+          boolean spelled = value != null && !value.equals("") && !(value instanceof Boolean);
+          return a.conversions()
+              .exact(spelled ? a.get(0) : (Object) (isTruthy(value) ? 1L : 0L), type);
+        });
   }
 
   private static int compare(Arguments a) {
@@ -65,7 +82,8 @@ final class LooseFunctions {
   }
 
   private static boolean isNumeric(Object value) {
-    return value instanceof Number || (value instanceof String text && NUMERIC.matcher(text).matches());
+    return value instanceof Number
+        || (value instanceof String text && NUMERIC.matcher(text).matches());
   }
 
   private static Object number(Object numeric) {

@@ -4,14 +4,25 @@ import dev.sluice.model.Mistake;
 import dev.sluice.model.value.Texts;
 import java.util.List;
 import java.util.regex.Pattern;
+
 /** Prints in the SQL syntax the expressions that {@link SymfonySyntax} makes. */
 public final class SqlText {
   private static final int MAX_LENGTH = 1 << 20;
-  private static final Pattern BARE_NAME = Pattern.compile(
-      "(?i)(?!(and|as|between|both|case|cast|ctx|current_date|current_timestamp|distinct|else|end|escape|extract|false|for|from|i?like|in|interval|is|leading|not|null|or|position|substring|then|trailing|trim|true|when)$)[a-z_]\\w*|\\{\\{[^}]*}}");
+  private static final Pattern BARE_NAME =
+      Pattern.compile(
+          "(?i)(?!(and|as|between|both|case|cast|ctx|current_date|current_timestamp|distinct|else|end|escape|extract|false|for|from|i?like|in|interval|is|leading|not|null|or|position|substring|then|trailing|trim|true|when)$)[a-z_]\\w*|\\{\\{[^}]*}}");
 
   /** How tightly an operator binds, from the loosest. */
-  private enum Level { OR, AND, NOT, TEST, SUM, PRODUCT, SIGN, VALUE }
+  private enum Level {
+    OR,
+    AND,
+    NOT,
+    TEST,
+    SUM,
+    PRODUCT,
+    SIGN,
+    VALUE
+  }
 
   private final StringBuilder out = new StringBuilder();
 
@@ -40,10 +51,15 @@ public final class SqlText {
     }
     if (expression instanceof Expr.Literal literal) {
       Object value = literal.value();
-      return text(value == null ? "null" : value instanceof String text ? string(text) : Texts.of(value));
+      return text(
+          value == null ? "null" : value instanceof String text ? string(text) : Texts.of(value));
     }
-    if (expression instanceof Expr.Name name) { return text(name(name.name())); }
-    if (expression instanceof Expr.Cast cast) { return print(cast.value(), Level.VALUE).text("::" + cast.type()); }
+    if (expression instanceof Expr.Name name) {
+      return text(name(name.name()));
+    }
+    if (expression instanceof Expr.Cast cast) {
+      return print(cast.value(), Level.VALUE).text("::" + cast.type());
+    }
     return call((Expr.Call) expression);
   }
 
@@ -51,15 +67,24 @@ public final class SqlText {
     List<Expr> arguments = call.arguments();
     Level level = level(call);
     if (call.function().equals("case")) {
-      return text("case when ").print(arguments.get(0), Level.OR).text(" then ").print(arguments.get(1), Level.OR).text(" else ").print(arguments.get(2), Level.OR).text(" end");
+      return text("case when ")
+          .print(arguments.get(0), Level.OR)
+          .text(" then ")
+          .print(arguments.get(1), Level.OR)
+          .text(" else ")
+          .print(arguments.get(2), Level.OR)
+          .text(" end");
     }
-    if (call.function().equals("is null")) { return print(arguments.get(0), Level.SUM).text(" is null"); }
+    if (call.function().equals("is null")) {
+      return print(arguments.get(0), Level.SUM).text(" is null");
+    }
     return switch (level) {
       case VALUE -> text(call.function() + "(").list(arguments, ", ", Level.OR, Level.OR).text(")");
       case NOT -> text("not ").print(arguments.get(0), Level.VALUE);
       default -> {
         Level tighter = Level.values()[level.ordinal() + 1];
-        yield list(arguments, " " + call.function() + " ", level == Level.TEST ? tighter : level, tighter);
+        yield list(
+            arguments, " " + call.function() + " ", level == Level.TEST ? tighter : level, tighter);
       }
     };
   }
@@ -72,7 +97,9 @@ public final class SqlText {
   }
 
   private static Level level(Expr expression) {
-    if (expression instanceof Expr.Literal literal && literal.value() instanceof Number number && number.doubleValue() < 0) {
+    if (expression instanceof Expr.Literal literal
+        && literal.value() instanceof Number number
+        && number.doubleValue() < 0) {
       return Level.SIGN;
     }
     return switch (expression instanceof Expr.Call call ? call.function() : "") {
@@ -87,7 +114,9 @@ public final class SqlText {
   }
 
   private SqlText text(String text) {
-    if (out.append(text).length() > MAX_LENGTH) { throw tooLong(); }
+    if (out.append(text).length() > MAX_LENGTH) {
+      throw tooLong();
+    }
     return this;
   }
 
