@@ -1,5 +1,6 @@
 package dev.sluice.io.json;
 
+import java.util.OptionalLong;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -88,7 +89,7 @@ public record JsonFolder(String folder, Schema schema) implements Source {
       splits.add(new Documents(List.copyOf(some), first + splits.size() * FILES_PER_SPLIT, schema));
     }
     return BoundSource.of(
-        schema, documents.stream().mapToLong(document -> document.file().length()).sum(), splits);
+        schema, OptionalLong.of(documents.stream().mapToLong(document -> document.file().length()).sum()), splits);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.sluice.pipelines.job;
 
+import dev.sluice.io.json.JsonFolder;
+import dev.sluice.transforms.columns.Fill;
 import dev.sluice.flow.step.Source;
 import dev.sluice.flow.step.Step;
 import dev.sluice.flow.step.StepKind;
@@ -38,7 +40,7 @@ final class Steps {
   static final List<StepKind> KINDS =
       List.of(
           Compute.SELECT,
-          Compute.ADD,
+          Compute.ADD, Fill.KIND,
           Rename.KIND,
           Drop.KIND,
           Filter.FILTER,
@@ -63,10 +65,11 @@ final class Steps {
     return body.options(
         "file",
         options ->
-            switch (variant(options, List.of("file", "db", "http", "dates", "java"))) {
+            switch (variant(options, List.of("file", "db", "http", "dates", "folder", "java"))) {
               case "http" -> HttpSource.parse(options);
               case "db" -> DatabaseSource.parse(options);
               case "dates" -> Dates.parse(options);
+case "folder" -> JsonFolder.parse(options);
               case "java" -> ReaderSource.parse(options);
               default -> FileSource.parse(options);
             });
