@@ -18,7 +18,7 @@
     <class>BiSight\Etl\Loader\PdoLoader</class>
     <argument name="dbname">{{dbname}}</argument>
     <argument name="tablename">flat_invoices</argument>
-    <argument name="indexes">by_day: issued</argument>
+    <argument name="indexes">by_issue: issued</argument>
   </loader>
   <loader>
     <class>BiSight\Etl\Loader\PdoViewLoader</class>

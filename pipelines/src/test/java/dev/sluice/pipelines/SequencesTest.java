@@ -1,19 +1,21 @@
 package dev.sluice.pipelines;
 
-import dev.sluice.pipelines.report.JobReport;
-import dev.sluice.pipelines.report.Status;
-import java.io.IOException;
-import org.junit.Test;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.contains;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.is;
 import static org.hamcrest.Matchers.stringContainsInOrder;
+
+import dev.sluice.pipelines.report.JobReport;
+import dev.sluice.pipelines.report.Status;
+import java.io.IOException;
 import org.junit.Rule;
+import org.junit.Test;
 
 public class SequencesTest {
   /** Fails at its third entry until there is a table {@code later}. */
-  private static final String NIGHTLY = """
+  private static final String NIGHTLY =
+      """
       vars: {db: db, mark: 1}
       jobs:
         - sql: {db: "{{db}}", statements: "insert into log values ({{mark}})"}
@@ -25,11 +27,14 @@ public class SequencesTest {
 
   @Rule public final Trial trial = new Trial();
 
-  @Test public void theNextRunGoesOnFromTheEntryThatFailed() throws IOException {
+  @Test
+  public void theNextRunGoesOnFromTheEntryThatFailed() throws IOException {
     for (TestDatabase.Kind kind : TestDatabase.BUILT_IN) {
       TestDatabase db = prepared(kind);
       Trial.Result failed = trial.run(1, NIGHTLY);
-      assertThat(failed.report().jobs().stream().map(JobReport::status).toList(), contains(Status.COMPLETED, Status.COMPLETED, Status.FAILED, Status.ABANDONED));
+      assertThat(
+          failed.report().jobs().stream().map(JobReport::status).toList(),
+          contains(Status.COMPLETED, Status.COMPLETED, Status.FAILED, Status.ABANDONED));
       assertThat(failed.err(), containsString("job.yaml:6: the statement failed"));
       trial.rerun(1);
       assertThat(trial.exists("in.csv"), is(true));
@@ -43,7 +48,8 @@ public class SequencesTest {
     }
   }
 
-  @Test public void aChangeStartsItOver() throws IOException {
+  @Test
+  public void aChangeStartsItOver() throws IOException {
     TestDatabase db = prepared(TestDatabase.Kind.SQLITE);
     trial.run(1, NIGHTLY);
     trial.file("in.csv", "n\n6\n");
@@ -55,7 +61,8 @@ public class SequencesTest {
     assertThat(db.query("select n from log order by n"), contains("1", "1", "1", "1", "7"));
   }
 
-  @Test public void soDoesAnotherDatabaseUnderTheSameName() throws IOException {
+  @Test
+  public void soDoesAnotherDatabaseUnderTheSameName() throws IOException {
     prepared(TestDatabase.Kind.SQLITE);
     trial.run(1, NIGHTLY);
     TestDatabase other = prepared(TestDatabase.Kind.SQLITE);
@@ -63,7 +70,8 @@ public class SequencesTest {
     assertThat(other.count("log"), is(1L));
   }
 
-  @Test public void aRunFromScratchThatFailsAtOnceLeavesNothingToSkip() throws IOException {
+  @Test
+  public void aRunFromScratchThatFailsAtOnceLeavesNothingToSkip() throws IOException {
     TestDatabase db = prepared(TestDatabase.Kind.SQLITE);
     trial.run(1, NIGHTLY);
     db.sql("drop table log");
@@ -73,7 +81,8 @@ public class SequencesTest {
     assertThat(db.count("log"), is(1L));
   }
 
-  @Test public void aDryRunChangesNeitherDataNorProgress() throws IOException {
+  @Test
+  public void aDryRunChangesNeitherDataNorProgress() throws IOException {
     TestDatabase db = prepared(TestDatabase.Kind.SQLITE);
     trial.run(1, NIGHTLY);
     trial.rerun(3, "--dry-run");
@@ -81,31 +90,47 @@ public class SequencesTest {
     assertThat(db.count("log"), is(1L));
   }
 
-  @Test public void includesInheritVariablesAndConnections() throws IOException {
+  @Test
+  public void includesInheritVariablesAndConnections() throws IOException {
     trial.file("in.csv", "n\n1\n");
     trial.file("parts/all.yaml", "jobs: [{include: load.yaml}]");
     trial.file("parts/load.yaml", "steps: [{read: '{{file}}'}, {write: {db: shop, table: t}}]");
-    Trial.Result result = trial.run(0, """
-        vars: {file: in.csv}
-        connections: {shop: "sqlite:shop.db"}
-        jobs:
-          - include: parts/all.yaml
-          - steps: [{read: {db: shop, table: t}}, {write: "-"}]
-        """);
+    Trial.Result result =
+        trial.run(
+            0,
+            """
+            vars: {file: in.csv}
+            connections: {shop: "sqlite:shop.db"}
+            jobs:
+              - include: parts/all.yaml
+              - steps: [{read: {db: shop, table: t}}, {write: "-"}]
+            """);
     assertThat(result.out(), is("n\n1\n"));
-    assertThat(result.report().jobs().stream().map(JobReport::name).toList(), contains("load", "job#2"));
+    assertThat(
+        result.report().jobs().stream().map(JobReport::name).toList(), contains("load", "job#2"));
   }
 
-  @Test public void aMistakeInAnyEntryKeepsAllFromRunning() throws IOException {
+  @Test
+  public void aMistakeInAnyEntryKeepsAllFromRunning() throws IOException {
     trial.file("in.csv", "n\n1\n");
-    assertThat(trial.run(2, """
-        jobs:
-          - steps: [{read: in.csv}, {write: out.csv}]
-          - include: gone.yaml
-          - include: job.yaml
-          - sql: {db: db, statements: "select {{what}}"}
-          - {include: gone.yaml, steps: []}
-        """).err(), stringContainsInOrder("job.yaml:3: cannot read gone.yaml", "job.yaml:4: the includes form a cycle", "job.yaml:5: the variable 'what'", "job.yaml:6: "));
+    assertThat(
+        trial
+            .run(
+                2,
+                """
+                jobs:
+                  - steps: [{read: in.csv}, {write: out.csv}]
+                  - include: gone.yaml
+                  - include: job.yaml
+                  - sql: {db: db, statements: "select {{what}}"}
+                  - {include: gone.yaml, steps: []}
+                """)
+            .err(),
+        stringContainsInOrder(
+            "job.yaml:3: cannot read gone.yaml",
+            "job.yaml:4: the includes form a cycle",
+            "job.yaml:5: the variable 'what'",
+            "job.yaml:6: "));
     assertThat(trial.exists("out.csv"), is(false));
   }
 

@@ -1,6 +1,5 @@
 package dev.sluice.io.json;
 
-import java.util.OptionalLong;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -47,6 +46,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -89,7 +89,9 @@ public record JsonFolder(String folder, Schema schema) implements Source {
       splits.add(new Documents(List.copyOf(some), first + splits.size() * FILES_PER_SPLIT, schema));
     }
     return BoundSource.of(
-        schema, OptionalLong.of(documents.stream().mapToLong(document -> document.file().length()).sum()), splits);
+        schema,
+        OptionalLong.of(documents.stream().mapToLong(document -> document.file().length()).sum()),
+        splits);
   }
 
   @Override

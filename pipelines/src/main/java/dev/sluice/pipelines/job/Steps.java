@@ -1,7 +1,5 @@
 package dev.sluice.pipelines.job;
 
-import dev.sluice.io.json.JsonFolder;
-import dev.sluice.transforms.columns.Fill;
 import dev.sluice.flow.step.Source;
 import dev.sluice.flow.step.Step;
 import dev.sluice.flow.step.StepKind;
@@ -15,6 +13,7 @@ import dev.sluice.io.http.HttpSource;
 import dev.sluice.io.http.HttpStep;
 import dev.sluice.io.jdbc.read.DatabaseSource;
 import dev.sluice.io.jdbc.write.TableWrite;
+import dev.sluice.io.json.JsonFolder;
 import dev.sluice.model.Names;
 import dev.sluice.model.job.Options;
 import dev.sluice.model.job.Setting;
@@ -23,6 +22,7 @@ import dev.sluice.transforms.branch.SplitRows;
 import dev.sluice.transforms.branch.UniteRows;
 import dev.sluice.transforms.columns.Compute;
 import dev.sluice.transforms.columns.Drop;
+import dev.sluice.transforms.columns.Fill;
 import dev.sluice.transforms.columns.Rename;
 import dev.sluice.transforms.filter.Filter;
 import dev.sluice.transforms.filter.Validate;
@@ -40,7 +40,8 @@ final class Steps {
   static final List<StepKind> KINDS =
       List.of(
           Compute.SELECT,
-          Compute.ADD, Fill.KIND,
+          Compute.ADD,
+          Fill.KIND,
           Rename.KIND,
           Drop.KIND,
           Filter.FILTER,
@@ -69,7 +70,7 @@ final class Steps {
               case "http" -> HttpSource.parse(options);
               case "db" -> DatabaseSource.parse(options);
               case "dates" -> Dates.parse(options);
-case "folder" -> JsonFolder.parse(options);
+              case "folder" -> JsonFolder.parse(options);
               case "java" -> ReaderSource.parse(options);
               default -> FileSource.parse(options);
             });

@@ -121,7 +121,9 @@ public final class Run {
   }
 
   private int resume() throws IOException {
-if (options.settings().fromScratch() && !options.settings().dryRun()) { sequence.forget(); }
+    if (options.settings().fromScratch() && !options.settings().dryRun()) {
+      sequence.forget();
+    }
     List<JobReport> done =
         file.tasks().size() < 2 || options.settings().fromScratch() || options.settings().dryRun()
             ? List.of()

@@ -1,5 +1,15 @@
 package dev.sluice.pipelines.xml;
 
+import static dev.sluice.pipelines.xml.Xml.CONSOLE;
+import static dev.sluice.pipelines.xml.Xml.csv;
+import static dev.sluice.pipelines.xml.Xml.job;
+import static dev.sluice.pipelines.xml.Xml.transformer;
+import static java.util.stream.Collectors.joining;
+import static org.hamcrest.MatcherAssert.assertThat;
+import static org.hamcrest.Matchers.containsString;
+import static org.hamcrest.Matchers.is;
+import static org.hamcrest.Matchers.stringContainsInOrder;
+
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import dev.sluice.pipelines.Trial;
@@ -7,27 +17,26 @@ import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.Before;
-import org.junit.Test;
-import static java.util.stream.Collectors.joining;
-import static org.hamcrest.MatcherAssert.assertThat;
-import static org.hamcrest.Matchers.containsString;
-import static org.hamcrest.Matchers.is;
-import static org.hamcrest.Matchers.stringContainsInOrder;
-import static dev.sluice.pipelines.xml.Xml.CONSOLE;
-import static dev.sluice.pipelines.xml.Xml.csv;
-import static dev.sluice.pipelines.xml.Xml.job;
-import static dev.sluice.pipelines.xml.Xml.transformer;
 import org.junit.Rule;
+import org.junit.Test;
 
 public class SymfonyExpressionsTest {
-  private static final String ROW = csv("n:integer,price:decimal(5;2),zero:integer,none:integer,word,ten,nine,blank,end:datetime");
+  private static final String ROW =
+      csv(
+          "n:integer,price:decimal(5;2),zero:integer,none:integer,word,ten,nine,blank,end:datetime");
 
   @Rule public final Trial trial = new Trial();
 
-  @Before public void writeRow() throws IOException { trial.file("in.csv", "7,2.50,0,,Ada,10,9,,2015-03-07 10:00:00\n"); }
+  @Before
+  public void writeRow() throws IOException {
+    trial.file("in.csv", "7,2.50,0,,Ada,10,9,,2015-03-07 10:00:00\n");
+  }
 
-  @Test public void operatorsHaveSymfonysPrecedence() throws IOException {
-    check("text", """
+  @Test
+  public void operatorsHaveSymfonysPrecedence() throws IOException {
+    check(
+        "text",
+        """
         1 + 2 * 3 - (4 - 5) => 8
         -1 * n + price => -4.50
         n - -1 => 8
@@ -49,8 +58,11 @@ public class SymfonyExpressionsTest {
         """);
   }
 
-  @Test public void valuesMixAsInPhp() throws IOException {
-    check("integer", """
+  @Test
+  public void valuesMixAsInPhp() throws IOException {
+    check(
+        "integer",
+        """
         none + 1 => 1
         ten + nine => 19
         ten > nine => 1
@@ -72,8 +84,11 @@ public class SymfonyExpressionsTest {
         """);
   }
 
-  @Test public void functions() throws IOException {
-    check("text", """
+  @Test
+  public void functions() throws IOException {
+    check(
+        "text",
+        """
         is_null(none) ? 'N' : 'Y' => N
         is_null(utils.safeDivide(n, zero)) and is_null(utils.safeDivide(n, none)) => 1
         utils.safeDivide(n, 2) => 3.5
@@ -85,23 +100,51 @@ public class SymfonyExpressionsTest {
         """);
   }
 
-  @Test public void whatCannotBeWorkedOutIsRefused() throws IOException {
+  @Test
+  public void whatCannotBeWorkedOutIsRefused() throws IOException {
     assertThat(run(1, "text", List.of("n / zero")).err(), containsString("division by zero"));
     assertThat(run(1, "text", List.of("word * 2")).err(), containsString("'Ada'"));
-    assertThat(run(2, "text", List.of("constant('PHP_OS')", "utils.round()", "n = 1", "(".repeat(50) + "n" + " ?: 1)".repeat(50))).err(),
-        stringContainsInOrder("job.xml:3: unknown function 'constant'", "job.xml:4: utils.round takes 1 or 2", "job.xml:5: cannot read", "job.xml:6: the expression is too long"));
+    assertThat(
+        run(
+                2,
+                "text",
+                List.of(
+                    "constant('PHP_OS')",
+                    "utils.round()",
+                    "n = 1",
+                    "(".repeat(50) + "n" + " ?: 1)".repeat(50)))
+            .err(),
+        stringContainsInOrder(
+            "job.xml:3: unknown function 'constant'",
+            "job.xml:4: utils.round takes 1 or 2",
+            "job.xml:5: cannot read",
+            "job.xml:6: the expression is too long"));
   }
 
   private void check(String type, String table) throws IOException {
-    List<String> expressions = table.lines().map(line -> line.substring(0, line.indexOf(" => "))).toList();
-    List<String> cells = Splitter.on('\t').splitToList(Iterables.getLast(run(0, type, expressions).out().lines().toList()));
+    List<String> expressions =
+        table.lines().map(line -> line.substring(0, line.indexOf(" => "))).toList();
+    List<String> cells =
+        Splitter.on('\t')
+            .splitToList(Iterables.getLast(run(0, type, expressions).out().lines().toList()));
     List<String> results = cells.subList(cells.size() - expressions.size(), cells.size());
-    assertThat(IntStream.range(0, results.size()).mapToObj(i -> expressions.get(i) + " => " + results.get(i) + "\n").collect(joining()), is(table));
+    assertThat(
+        IntStream.range(0, results.size())
+            .mapToObj(i -> expressions.get(i) + " => " + results.get(i) + "\n")
+            .collect(joining()),
+        is(table));
   }
 
   private Trial.Result run(int status, String type, List<String> expressions) throws IOException {
-    String transformers = IntStream.range(0, expressions.size())
-        .mapToObj(i -> transformer("Expression", "expression=" + expressions.get(i), "outputColumn=r" + i + ":" + type)).collect(joining("\n"));
+    String transformers =
+        IntStream.range(0, expressions.size())
+            .mapToObj(
+                i ->
+                    transformer(
+                        "Expression",
+                        "expression=" + expressions.get(i),
+                        "outputColumn=r" + i + ":" + type))
+            .collect(joining("\n"));
     trial.file("job.xml", job(ROW, transformers, CONSOLE));
     return trial.sluice(status, "run", "job.xml");
   }

@@ -25,7 +25,7 @@ final class Functions {
           new Family(PatternFunctions.NAMES, PatternFunctions::bind),
           new Family(DateFunctions.NAMES, DateFunctions::bind),
           new Family(JsonFunctions.NAMES, JsonFunctions::bind),
-new Family(LooseFunctions.NAMES, LooseFunctions::bind),
+          new Family(LooseFunctions.NAMES, LooseFunctions::bind),
           new Family(ByteFunctions.NAMES, ByteFunctions::bind));
 
   private record Family(Set<String> names, Definition definition) {}
