@@ -9,6 +9,7 @@ import static dev.sluice.pipelines.xml.Xml.loader;
 import static dev.sluice.pipelines.xml.Xml.part;
 import static dev.sluice.pipelines.xml.Xml.query;
 import static dev.sluice.pipelines.xml.Xml.transformer;
+import static java.util.stream.Collectors.joining;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.contains;
 import static org.hamcrest.Matchers.containsString;
@@ -24,6 +25,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.Rule;
 import org.junit.Test;
 
@@ -150,6 +152,26 @@ public class XmlJobsTest {
                 "tail=!")
             .out(),
         is("n\tm\n2\t8!\n"));
+  }
+
+  @Test
+  public void jsonFilesAndExpressionsRunOnFlink() throws IOException {
+    for (int n = 1000; n < 2200; n++) {
+      trial.file("in/" + n + ".json", "{\"n\": " + n + "}");
+    }
+    trial.file(
+        "job.xml",
+        job(
+            extractor("Json", "basepath=in", "columns=n:integer"),
+            transformer(
+                "Expression", "expression=n > 1999 ? n - 2000 : 0", "outputColumn=n:integer"),
+            CONSOLE));
+    assertThat(
+        trial.sluice(0, "run", "job.xml", "--runner=flink").out(),
+        is(
+            "n\n"
+                + "0\n".repeat(1000)
+                + IntStream.range(0, 200).mapToObj(n -> n + "\n").collect(joining())));
   }
 
   @Test
@@ -291,7 +313,7 @@ public class XmlJobsTest {
 
   private Trial.Result run(int status, String xml) throws IOException {
     trial.file("job.xml", xml);
-    return trial.sluice(status, "run", "job.xml");
+    return trial.sluice(status, "run", "--runner=direct", "job.xml");
   }
 
   /** Runs the job, and checks that its YAML prints the same. */

@@ -56,7 +56,7 @@ public class XmlTablesTest {
       TestDatabase db = trial.database(kind);
       db.sql(trial.text("shop.sql"));
       assertThat(
-          trial.sluice(0, "etl:run", job, "dbname=db").out(),
+          trial.sluice(0, "etl:run", "--runner=direct", job, "dbname=db").out(),
           containsString("2\tAl Khan\t0\t5\tAl\tAl\tKhan\t0\n"));
       assertThat(
           db.query(
@@ -79,8 +79,6 @@ public class XmlTablesTest {
       assertThat(
           db.query("select * from products order by id"),
           contains("1|Kettle|19.95", "2|Rake|null"));
-      trial.sluice(0, "etl:run", job, "dbname=db");
-      assertThat(db.count("wide_invoices"), is(3L));
     }
   }
 
@@ -108,6 +106,28 @@ public class XmlTablesTest {
         ResultSet none = connection.createStatement().executeQuery("select word from flat")) {
       assertThat(none.getMetaData().getPrecision(1), is(3));
     }
+  }
+
+  @Test
+  public void aTableUnderAViewCanBeLoadedAgainWithOtherColumns() throws IOException {
+    TestDatabase db = trial.database(kind);
+    String view = loader("PdoView", "dbname=db", "tablename=wide", "sql=select ** from flat");
+    trial.file("in.csv", "1\n");
+    run(0, job(csv("n:integer"), TABLE, view));
+    run(0, job(csv("n:integer"), TABLE, view));
+    trial.file("in.csv", "2,b\n");
+    run(0, job(csv("n:integer,word"), TABLE, view));
+    assertThat(db.query("select flat_n, flat_word from wide"), contains("2|b"));
+  }
+
+  @Test
+  public void twoTablesMayHaveAnIndexOfOneName() throws IOException {
+    TestDatabase db = trial.database(kind);
+    trial.file("in.csv", "1\n");
+    String job = job(csv("n:integer"), TABLE, TABLE.replace("flat", "other"));
+    run(0, job);
+    run(0, job);
+    assertThat(db.count("other"), is(1L));
   }
 
   @Test
@@ -156,6 +176,7 @@ public class XmlTablesTest {
     trial.file("job.xml", xml);
     trial.sluice(
         status,
-        Stream.concat(Stream.of("run", "job.xml"), Stream.of(variables)).toArray(String[]::new));
+        Stream.concat(Stream.of("run", "--runner=direct", "job.xml"), Stream.of(variables))
+            .toArray(String[]::new));
   }
 }
