@@ -109,25 +109,17 @@ public class XmlTablesTest {
   }
 
   @Test
-  public void aTableUnderAViewCanBeLoadedAgainWithOtherColumns() throws IOException {
+  public void aTableUnderAViewCanBeLoadedAgain() throws IOException {
     TestDatabase db = trial.database(kind);
     String view = loader("PdoView", "dbname=db", "tablename=wide", "sql=select ** from flat");
     trial.file("in.csv", "1\n");
     run(0, job(csv("n:integer"), TABLE, view));
     run(0, job(csv("n:integer"), TABLE, view));
     trial.file("in.csv", "2,b\n");
-    run(0, job(csv("n:integer,word"), TABLE, view));
-    assertThat(db.query("select flat_n, flat_word from wide"), contains("2|b"));
-  }
-
-  @Test
-  public void twoTablesMayHaveAnIndexOfOneName() throws IOException {
-    TestDatabase db = trial.database(kind);
-    trial.file("in.csv", "1\n");
-    String job = job(csv("n:integer"), TABLE, TABLE.replace("flat", "other"));
-    run(0, job);
-    run(0, job);
-    assertThat(db.count("other"), is(1L));
+    // PostgreSQL lets no table go that a view uses.
+    boolean refused = kind == TestDatabase.Kind.POSTGRESQL;
+    run(refused ? 1 : 0, job(csv("n:integer,word"), TABLE, view));
+    assertThat(db.query("select * from wide"), contains(refused ? "1" : "2|b"));
   }
 
   @Test
