@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -131,6 +132,30 @@ public final class Trial extends TemporaryFolder {
           id.isPresent() ? Optional.of(history.load(id.get())) : Optional.empty(),
           rejects.toList());
     }
+  }
+
+  /** Starts a command as a process of its own. What it prints goes to the file "output". */
+  public Process start(String... arguments) throws IOException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx512m",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-Djava.io.tmpdir=" + Files.createDirectories(path("tmp")),
+                "-cp",
+                System.getProperty("java.class.path"),
+                Sluice.class.getName()));
+    command.addAll(List.of(arguments));
+    ProcessBuilder process =
+        new ProcessBuilder(command)
+            .directory(getRoot())
+            .redirectErrorStream(true)
+            .redirectOutput(path("output").toFile());
+    process.environment().remove("SLUICE_HOME");
+    process.environment().putAll(environment);
+    return process.start();
   }
 
   /** For a test whose input leaves the status open. */

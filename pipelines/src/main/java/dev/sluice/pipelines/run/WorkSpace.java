@@ -1,5 +1,7 @@
 package dev.sluice.pipelines.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.flow.PathLock;
 import dev.sluice.flow.spill.WorkFolder;
 import dev.sluice.pipelines.history.History;
@@ -9,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** A run's work folder. It goes when the run ends or, after a kill, when the next one starts. */
@@ -44,10 +47,12 @@ public record WorkSpace(Path folder, PathLock lock) implements AutoCloseable {
                     lock.resolveSibling(name.substring(0, name.length() - LOCK.length())), held));
   }
 
-  /** A fresh folder within, for one job. */
+  /** A fresh folder within, for one job. Those of earlier jobs go. */
   public WorkFolder newFolder() throws IOException {
-    FileUtils.cleanDirectory(folder.toFile());
-    return new WorkFolder(folder.toString());
+    // Quietly, as an earlier job's Flink may still be deleting files of its own.
+    Stream.of(requireNonNull(folder.toFile().listFiles())).forEach(FileUtils::deleteQuietly);
+    return new WorkFolder(
+        Files.createDirectory(new WorkFolder(folder.toString()).newFile()).toString());
   }
 
   @Override

@@ -1,0 +1,128 @@
+package dev.sluice.pipelines.database;
+
+import static java.util.stream.Collectors.joining;
+import static org.hamcrest.MatcherAssert.assertThat;
+import static org.hamcrest.Matchers.contains;
+import static org.hamcrest.Matchers.is;
+
+import dev.sluice.flow.Count;
+import dev.sluice.model.value.Json;
+import dev.sluice.pipelines.TestDatabase;
+import dev.sluice.pipelines.Trial;
+import dev.sluice.transforms.expression.Rule;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.Test;
+
+/** Each database's own types, and its own ways of bending a value. */
+public class OwnTypesTest {
+  @Rule public final Trial trial = new Trial();
+
+  /**
+   * Loads each value as a row of its own, twice, and gives what comes back, or "!" for a reject.
+   */
+  private List<String> through(TestDatabase db, String type, String... jsonValues)
+      throws IOException {
+    db.sql("drop table if exists t; create table t(id int primary key, v " + type + ")");
+    trial.file(
+        "in.jsonl",
+        "{\"id\":-1}\n"
+            + IntStream.range(0, jsonValues.length)
+                .mapToObj(
+                    i -> "{\"id\":" + i + ",\"v\":" + jsonValues[i].replace('\'', '"') + "}\n")
+                .collect(joining()));
+    trial.run(Trial.ANY_STATUS, "- read: in.jsonl\n- write: {db: db, table: t}");
+    assertThat(
+        type,
+        trial.rerun(Trial.ANY_STATUS).counts("write", Count.INSERTED, Count.UPDATED),
+        contains(0, 0));
+    trial.run(0, "- read: {db: db, table: t}\n- write: out.jsonl", "--runner", "direct");
+    Map<Integer, String> stored =
+        trial
+            .text("out.jsonl")
+            .lines()
+            .map(Json::parse)
+            .collect(
+                Collectors.toMap(
+                    row -> row.path("id").asInt(),
+                    row -> Json.print(row.path("v")).replace('"', '\'')));
+    return IntStream.range(0, jsonValues.length)
+        .mapToObj(i -> stored.getOrDefault(i, "!"))
+        .toList();
+  }
+
+  @Test
+  public void postgresql() throws IOException {
+    TestDatabase db = trial.database(TestDatabase.Kind.POSTGRESQL);
+    db.sql(
+        "create type level as enum ('low', 'high'); create domain price as numeric(4,2) check"
+            + " (value > 0)");
+    assertThat(
+        through(db, "uuid", "'8C8C7D02-0E0C-4132-BA3F-1F753361127D'", "'x'"),
+        contains("'8c8c7d02-0e0c-4132-ba3f-1f753361127d'", "!"));
+    assertThat(through(db, "level", "'low'", "'nope'"), contains("'low'", "!"));
+    assertThat(through(db, "price", "1.5", "0.005", "-1"), contains("1.50", "!", "!"));
+    assertThat(through(db, "jsonb", "{'k':[1.10]}", "'text'"), contains("{'k':[1.10]}", "'text'"));
+    assertThat(
+        through(db, "varchar(3)[]", "['a,b',null,'']", "['long']", "[['a'],['{']]"),
+        contains("['a,b',null,'']", "!", "[['a'],['{']]"));
+    assertThat(through(db, "int[]", "[1,2]", "[1.5]", "[]"), contains("[1,2]", "!", "[]"));
+    assertThat(
+        through(db, "varchar(3)", "'äöü'", "'abc '", "'a\\u0000'"), contains("'äöü'", "!", "!"));
+    assertThat(
+        through(db, "timestamp(0)", "'2024-01-01 10:00:00'", "'2024-01-01 10:00:00.5'"),
+        contains("'2024-01-01T10:00:00'", "!"));
+    assertThat(
+        through(db, "timestamptz", "'2024-01-01T10:00+05:45'", "'2024-01-01 10:00'"),
+        contains("'2024-01-01T04:15:00Z'", "!"));
+    assertThat(through(db, "real", "0.1", "0.123456789012"), contains("0.1", "!"));
+  }
+
+  @Test
+  public void mariadb() throws IOException {
+    TestDatabase db = trial.database(TestDatabase.Kind.MARIADB);
+    assertThat(
+        through(db, "bigint unsigned", "18446744073709551615", "-1"),
+        contains("18446744073709551615", "!"));
+    assertThat(through(db, "tinyint(1)", "true", "'no'", "5", "200"), contains("1", "0", "5", "!"));
+    assertThat(through(db, "year", "2024", "24"), contains("2024", "!"));
+    assertThat(through(db, "enum('low', 'high')", "'low'", "'2'"), contains("'low'", "!"));
+    assertThat(through(db, "json", "{'k':[1.10]}", "'text'"), contains("{'k':[1.10]}", "'text'"));
+    assertThat(
+        through(db, "varchar(3) character set latin1", "'äöü'", "'abc '", "'😀'"),
+        contains("'äöü'", "!", "!"));
+    assertThat(
+        through(db, "datetime", "'2024-01-01 10:00:00'", "'2024-01-01 10:00:00.5'"),
+        contains("'2024-01-01T10:00:00'", "!"));
+    assertThat(through(db, "float", "0.1", "0.123456789012"), contains("0.1", "!"));
+    assertThat(through(db, "bit(4)", "9", "16"), contains("9", "!"));
+    db.sql(
+        "create table z(d date, t datetime); insert into z values ('0000-00-00', '0000-00-00"
+            + " 00:00:00'), ('2020-00-00', null)");
+    assertThat(
+        trial
+            .run(3, "- read: {db: db, table: z}\n- write: out.csv", "--runner", "direct")
+            .rejectedLines(),
+        contains(2));
+    assertThat(trial.text("out.csv"), is("d,t\n,\n"));
+  }
+
+  @Test
+  public void sqlite() throws IOException {
+    TestDatabase db = trial.database(TestDatabase.Kind.SQLITE);
+    assertThat(
+        through(db, "numeric", "1.25", "0.12345678901234567891", "'abc'"),
+        contains("1.25", "!", "!"));
+    assertThat(
+        through(db, "integer", "9007199254740993", "'abc'"), contains("9007199254740993", "!"));
+    assertThat(through(db, "string", "'abc'", "'007'"), contains("'abc'", "!"));
+    assertThat(through(db, "int unique on conflict replace", "1", "1"), contains("1", "!"));
+    db.sql("create table p(id int primary key); insert into p values (1)");
+    assertThat(
+        through(db, "int references p deferrable initially deferred", "1", "2"),
+        contains("1", "!"));
+  }
+}

@@ -1,0 +1,101 @@
+package dev.sluice.pipelines.files;
+
+import static org.hamcrest.MatcherAssert.assertThat;
+import static org.hamcrest.Matchers.contains;
+import static org.hamcrest.Matchers.containsInAnyOrder;
+import static org.hamcrest.Matchers.containsString;
+import static org.hamcrest.Matchers.is;
+import static org.hamcrest.Matchers.stringContainsInOrder;
+
+import dev.sluice.flow.Count;
+import dev.sluice.pipelines.Trial;
+import dev.sluice.transforms.expression.Rule;
+import java.io.IOException;
+import java.util.List;
+import org.junit.Test;
+
+/** Globs, changing layouts, JSON Lines, and publishing. */
+public class FeedsTest {
+  @Rule public final Trial trial = new Trial();
+
+  @Test
+  public void aGlobMatchesColumnsByNameAliasOrNotAtAll() throws IOException {
+    trial.file("in/2.csv", "Contact;ID\nb;2\n");
+    trial.file("in/1.csv", "id,email,note\n1,a,x\n");
+    String job =
+        "- read: {file: in/*.csv, OPTIONS}\n"
+            + "- add: {at: \"_file || ':' || _line\"}\n"
+            + "- write: out.csv";
+    assertThat(
+        trial.run(2, job.replace("OPTIONS", "aliases: {email: [Contact]}")).err(),
+        stringContainsInOrder("in/2.csv", "note"));
+    trial.run(0, job.replace("OPTIONS", "aliases: {email: [Contact]}, optional: [note]"));
+    assertThat(trial.text("out.csv"), is("id,email,note,at\n1,a,x,in/1.csv:2\n2,b,,in/2.csv:2\n"));
+  }
+
+  @Test
+  public void anInboxIsArchivedAndMayBeEmpty() throws IOException {
+    for (String content : List.of("id\n1\n", "id\n2\n")) {
+      trial.file("in/a.csv", content);
+      trial.run(0, "- read: {file: in/*.csv, archive: done, allow_empty: true}\n- write: out.csv");
+    }
+    assertThat(trial.rerun(0).report().read(), is(0L));
+    assertThat(
+        List.of(trial.text("done/a.csv"), trial.text("done/a-2.csv"), trial.text("out.csv")),
+        contains("id\n1\n", "id\n2\n", "id\n2\n"));
+    assertThat(
+        trial.run(2, "- read: in/*.csv\n- write: out.csv").err(),
+        containsString("no file matches in/*.csv"));
+  }
+
+  @Test
+  public void jsonLinesKeepLateKeysExactNumbersAndTheirGoodLines() throws IOException {
+    trial.file(
+        "in.jsonl",
+        "{\"id\":1,\"s\":\"\"}\n\n{\"id\": oops\n[1]\n{\"a\":"
+            + "[".repeat(2000)
+            + "]".repeat(2000)
+            + "}\n{\"ID\":9007199254740993,\"late\":{\"x\":0.1000000000000000001}}\n");
+    Trial.Result result = trial.run(3, "- read: in.jsonl\n- write: out.jsonl");
+    assertThat(
+        result.rejects().stream().map(reject -> reject.line() + reject.code()).toList(),
+        contains("3malformed", "4malformed", "5limit"));
+    assertThat(
+        trial.text("out.jsonl"),
+        is(
+            "{\"id\":1,\"s\":\"\",\"late\":null}\n"
+                + "{\"id\":9007199254740993,\"s\":null,\"late\":{\"x\":0.1000000000000000001}}\n"));
+  }
+
+  @Test
+  public void aFailedJobOrADryRunLeavesNoTrace() throws IOException {
+    trial.file("in.csv", "n\n1\nx\ny\n");
+    trial.file("old.csv", "old\n");
+    String job =
+        "- read: in.csv\n"
+            + "- write: new/out.csv\n"
+            + "- select: {n: 'n::int'}\n"
+            + "- write: old.csv\n"
+            + "max_rejects: ";
+    assertThat(trial.run(1, job + "50%").rejectedLines(), contains(3, 4));
+    assertThat(trial.run(3, job + "2", "--dry-run").counts("write#2", Count.OUT), contains(1));
+    assertThat(
+        List.of(trial.getRoot().list()),
+        containsInAnyOrder("in.csv", "old.csv", "job.yaml", ".sluice"));
+    assertThat(trial.text("old.csv"), is("old\n"));
+  }
+
+  @Test
+  public void initAndPreviewNeedNoJob() throws IOException {
+    trial.file("My Data.csv", "ID;Ship To;end;Price\n1;Süd;31.12.2024;1,50\n");
+    trial.file("job.yaml", trial.sluice(0, "init", "My Data.csv").out());
+    assertThat(
+        trial.sluice(0, "preview", "job.yaml").out(),
+        stringContainsInOrder("ship_to", "date", "Süd", "2024-12-31", "1.50"));
+    assertThat(
+        trial.sluice(0, "preview", "My Data.csv").out(),
+        stringContainsInOrder("delimiter ';'", "Ship To", "decimal"));
+    assertThat(trial.exists("my_data.db"), is(false));
+    assertThat(trial.rerun(0).counts("load", Count.INSERTED), contains(1));
+  }
+}
