@@ -10,7 +10,6 @@ import dev.sluice.pipelines.report.RejectRecord;
 import dev.sluice.pipelines.report.Report;
 import dev.sluice.pipelines.report.Status;
 import dev.sluice.pipelines.report.StepReport;
-import dev.sluice.transforms.expression.Rule;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -20,6 +19,7 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.Rule;
 import org.junit.Test;
 
 /** Promise 3, on real processes. scripts/crash-test runs the long form. */

@@ -8,12 +8,12 @@ import static org.hamcrest.Matchers.is;
 import static org.hamcrest.Matchers.stringContainsInOrder;
 
 import dev.sluice.flow.Count;
-import dev.sluice.transforms.expression.Rule;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.junit.Before;
+import org.junit.Rule;
 import org.junit.Test;
 
 /** The jobs in testdata, run as the README says. */

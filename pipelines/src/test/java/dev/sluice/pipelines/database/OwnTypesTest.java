@@ -9,12 +9,12 @@ import dev.sluice.flow.Count;
 import dev.sluice.model.value.Json;
 import dev.sluice.pipelines.TestDatabase;
 import dev.sluice.pipelines.Trial;
-import dev.sluice.transforms.expression.Rule;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.Rule;
 import org.junit.Test;
 
 /** Each database's own types, and its own ways of bending a value. */

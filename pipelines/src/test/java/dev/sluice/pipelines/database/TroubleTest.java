@@ -14,7 +14,6 @@ import static org.hamcrest.Matchers.stringContainsInOrder;
 import dev.sluice.flow.Count;
 import dev.sluice.pipelines.TestDatabase;
 import dev.sluice.pipelines.Trial;
-import dev.sluice.transforms.expression.Rule;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -24,6 +23,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.Before;
+import org.junit.Rule;
 import org.junit.Test;
 
 /**

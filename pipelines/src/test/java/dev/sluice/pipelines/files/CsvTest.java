@@ -14,7 +14,6 @@ import dev.sluice.flow.Count;
 import dev.sluice.pipelines.Trial;
 import dev.sluice.pipelines.report.RejectRecord;
 import dev.sluice.pipelines.report.Status;
-import dev.sluice.transforms.expression.Rule;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -28,6 +27,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
+import org.junit.Rule;
 import org.junit.Test;
 
 /** The rulings of docs/csv.md. */

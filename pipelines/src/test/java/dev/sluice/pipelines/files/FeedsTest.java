@@ -9,9 +9,9 @@ import static org.hamcrest.Matchers.stringContainsInOrder;
 
 import dev.sluice.flow.Count;
 import dev.sluice.pipelines.Trial;
-import dev.sluice.transforms.expression.Rule;
 import java.io.IOException;
 import java.util.List;
+import org.junit.Rule;
 import org.junit.Test;
 
 /** Globs, changing layouts, JSON Lines, and publishing. */

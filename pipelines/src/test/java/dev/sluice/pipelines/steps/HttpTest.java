@@ -12,7 +12,6 @@ import static org.hamcrest.Matchers.not;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sluice.pipelines.LocalApi;
 import dev.sluice.pipelines.Trial;
-import dev.sluice.transforms.expression.Rule;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -20,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import org.junit.Rule;
 import org.junit.Test;
 
 /** The http step and source, against a real server. */

@@ -6,10 +6,10 @@ import static org.hamcrest.Matchers.is;
 import static org.hamcrest.Matchers.stringContainsInOrder;
 
 import dev.sluice.pipelines.Trial;
-import dev.sluice.transforms.expression.Rule;
 import java.io.IOException;
 import java.util.Map;
 import org.junit.Before;
+import org.junit.Rule;
 import org.junit.Test;
 
 /** Promise 5: mistakes come first, together, and with their lines. */
