@@ -134,6 +134,14 @@ public class SequencesTest {
     assertThat(trial.exists("out.csv"), is(false));
   }
 
+  @Test
+  public void anEmptySequenceIsAMistake() throws IOException {
+    trial.job("jobs: []");
+    assertThat(
+        trial.sluice(2, "check", "job.yaml").err(),
+        containsString("job.yaml:1: the file has no jobs"));
+  }
+
   private TestDatabase prepared(TestDatabase.Kind kind) throws IOException {
     trial.file("in.csv", "n\n5\nfive\n");
     TestDatabase db = trial.database(kind);

@@ -93,6 +93,9 @@ public final class JobParser {
   private void root(String name, Node root, Variables variables) {
     including.push(host.resolve(name));
     entry(root, stem(name), new Scope(variables, Map.of(), Optional.empty(), RejectLimit.UNSET));
+    if (tasks.isEmpty() && mistakes.isEmpty()) {
+      mistakes.add(root.location(), "the file has no jobs");
+    }
   }
 
   private JobFile finish(String name, Variables variables) {

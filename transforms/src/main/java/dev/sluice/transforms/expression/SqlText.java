@@ -1,7 +1,9 @@
 package dev.sluice.transforms.expression;
 
+import com.google.common.collect.Iterables;
 import dev.sluice.model.Mistake;
 import dev.sluice.model.value.Texts;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -82,7 +84,7 @@ public final class SqlText {
       case VALUE -> text(call.function() + "(").list(arguments, ", ", Level.OR, Level.OR).text(")");
       case NOT -> text("not ").print(arguments.get(0), Level.VALUE);
       default -> {
-        Level tighter = Level.values()[level.ordinal() + 1];
+        Level tighter = Iterables.get(EnumSet.range(level, Level.VALUE), 1);
         yield list(
             arguments, " " + call.function() + " ", level == Level.TEST ? tighter : level, tighter);
       }
