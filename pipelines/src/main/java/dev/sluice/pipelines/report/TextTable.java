@@ -14,9 +14,13 @@ public final class TextTable {
 
   /** The first row is the header. */
   public static String of(List<List<String>> rows) {
+    return of(rows, WIDEST_CELL);
+  }
+
+  public static String of(List<List<String>> rows, int widestCell) {
     List<List<String>> cells =
         rows.stream()
-            .map(row -> row.stream().map(cell -> Texts.printable(cell, WIDEST_CELL)).toList())
+            .map(row -> row.stream().map(cell -> Texts.printable(cell, widestCell)).toList())
             .toList();
     int[] widths =
         IntStream.range(0, cells.get(0).size())

@@ -7,10 +7,10 @@ import dev.sluice.model.schema.DatabaseSchema;
 import dev.sluice.model.schema.Table;
 import dev.sluice.model.schema.TableColumn;
 import dev.sluice.model.value.Texts;
+import dev.sluice.pipelines.report.TextTable;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A schema for people to read: as Markdown tables, or as plain text. */
@@ -58,30 +58,11 @@ public final class Documents {
       page.add(
           oneLine(table.name())
               + "\n"
-              + grids(table).stream().map(grid -> aligned(grid)).collect(joining("\n")));
+              + grids(table).stream()
+                  .map(grid -> TextTable.of(grid, Integer.MAX_VALUE).indent(2))
+                  .collect(joining("\n")));
     }
     return page.toString();
-  }
-
-  /** Unlike a preview of rows, this cuts no cell short. */
-  private static String aligned(List<List<String>> grid) {
-    String format =
-        IntStream.range(0, grid.get(0).size())
-            .mapToObj(
-                cell ->
-                    "  %-"
-                        + grid.stream()
-                            .mapToInt(row -> oneLine(row.get(cell)).length())
-                            .max()
-                            .orElseThrow()
-                        + "s")
-            .collect(joining());
-    return grid.stream()
-        .map(
-            row ->
-                format.formatted(row.stream().map(Documents::oneLine).toArray()).stripTrailing()
-                    + "\n")
-        .collect(joining());
   }
 
   /** The columns, the indexes and the foreign keys, each with a header, as far as there are any. */

@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The properties in a row of the schema sheet. Those that nobody takes are kept as they are. */
 final class PropertyCell {
-  private static final int LARGEST_SIZE = Integer.MAX_VALUE;
 
   private final ObjectNode left;
 
@@ -67,11 +66,11 @@ final class PropertyCell {
         .map(
             value -> {
               if (!value.asText().matches("\\d{1,10}")
-                  || Long.parseLong(value.asText()) > LARGEST_SIZE) {
+                  || Long.parseLong(value.asText()) > Integer.MAX_VALUE) {
                 throw new Mistake(
                     key
                         + " must be a whole number from 0 to "
-                        + LARGEST_SIZE
+                        + Integer.MAX_VALUE
                         + ", not "
                         + shown(value));
               }
