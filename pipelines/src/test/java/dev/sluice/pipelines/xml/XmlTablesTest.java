@@ -123,6 +123,19 @@ public class XmlTablesTest {
   }
 
   @Test
+  public void twoTablesMayHaveAnIndexOfOneName() throws IOException {
+    TestDatabase db = trial.database(kind);
+    trial.file("in.csv", "1\n");
+    String job = job(csv("n:integer"), TABLE, TABLE.replace("flat", "other"));
+    run(0, job);
+    run(0, job);
+    run(
+        0,
+        job(csv("n:integer,more"), TABLE.replace("flat", "third"), TABLE.replace("flat", "other")));
+    assertThat(db.query("select * from other"), contains("1|null"));
+  }
+
+  @Test
   public void skipdropAppends() throws IOException {
     TestDatabase db = trial.database(kind);
     db.sql("create table one (n int); insert into one values (1)");
