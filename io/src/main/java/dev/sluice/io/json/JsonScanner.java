@@ -6,13 +6,11 @@ import dev.sluice.io.text.RecordScanner;
 import dev.sluice.io.text.TextFile;
 import dev.sluice.io.xml.RecordText;
 import dev.sluice.model.BadRow;
-import dev.sluice.model.Cause;
 import dev.sluice.model.bytes.ByteSink;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
 
 /**
  * Finds where the values of a JSON text begin and end, by its quotes and brackets alone. So an
@@ -152,16 +150,7 @@ final class JsonScanner implements Closeable {
       throw RecordText.oversized();
     }
     String text = raw();
-    boolean recoded = !file.charset().name().equals(file.encoding());
-    if ((recoded && text.indexOf('\uffff') >= 0)
-        || (text.indexOf('\ufffd') >= 0
-            && !Arrays.equals(text.getBytes(file.charset()), value.toArray()))) {
-      throw new BadRow(
-          Cause.Code.MALFORMED,
-          "has bytes that are not "
-              + file.encoding()
-              + "; if the file has another encoding, set encoding in the read");
-    }
+    file.checkDecoded(text, value.array(), 0, value.size());
     return text;
   }
 

@@ -168,7 +168,7 @@ public final class TextFile implements Serializable {
   }
 
   /** Rejects text, made leniently of these bytes, that holds a replacement for any of them. */
-  void checkDecoded(String text, byte[] bytes, int from, int length) {
+  public void checkDecoded(String text, byte[] bytes, int from, int length) {
     try {
       if (text.indexOf('\ufffd') >= 0) {
         charset().newDecoder().decode(ByteBuffer.wrap(bytes, from, length));

@@ -1,16 +1,17 @@
 package dev.sluice.pipelines.formats;
 
-import dev.sluice.pipelines.Trial;
-import java.io.IOException;
-import java.util.List;
-import java.util.stream.IntStream;
-import org.junit.Test;
 import static java.util.stream.Collectors.joining;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.contains;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.is;
+
+import dev.sluice.pipelines.Trial;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.Rule;
+import org.junit.Test;
 
 public class ParquetTest {
   @Rule public final Trial trial = new Trial();
@@ -24,40 +25,76 @@ public class ParquetTest {
   @Test
   public void filesOfAnotherWriterAreReadInEachCodec() throws IOException {
     for (String codec : List.of("snappy", "zstd", "gzip", "brotli", "lz4")) {
-      assertThat(read(Trial.ROOT.resolve("testdata/parquet/" + codec + ".parquet").toString()), is("""
-          {'u64':18446744073709551615,'u32':4000000000,'f':1.1,'small':1.25,'big':-12345678901234567890.123,\
-          'd':'1850-02-03','t':'10:00:00.500','ts':'1960-01-01T10:00:00.123456','tz':'2024-01-01T08:00:00Z',\
-          'ns':'2024-01-01T10:00:00.123456789','id':'550e8400-e29b-41d4-a716-446655440000','span':'P1M2DT3S',\
-          'list':[1,null,3],'none':[],'map':{'a':[1],'b':null},'struct':{'x':1,'y':[{'z':'é'}]},'nothing':null}
-          """));
+      assertThat(
+          read(Trial.ROOT.resolve("testdata/parquet/" + codec + ".parquet").toString()),
+          is(
+              """
+              {'u64':18446744073709551615,'u32':4000000000,'f':1.1,'small':1.25,'big':-12345678901234567890.123,\
+              'd':'1850-02-03','t':'10:00:00.500','ts':'1960-01-01T10:00:00.123456','tz':'2024-01-01T08:00:00Z',\
+              'ns':'2024-01-01T10:00:00.123456789','id':'550e8400-e29b-41d4-a716-446655440000','span':'P1M2DT3S',\
+              'list':[1,null,3],'none':[],'map':{'a':[1],'b':null},'struct':{'x':1,'y':[{'z':'é'}]},'nothing':null}
+              """));
     }
   }
 
   @Test
   public void rowGroupsReadSideBySideKeepTheirRowNumbers() throws IOException {
-    trial.file("in.csv", IntStream.rangeClosed(1, 270_000).mapToObj(String::valueOf).collect(joining("\n", "n\n", "\n")));
-    trial.run(0, "- read: {file: in.csv, types: {n: int}}\n- write: {file: t.parquet, compression: zstd}", "--runner", "direct", "--split-size", "500000");
+    trial.file(
+        "in.csv",
+        IntStream.rangeClosed(1, 270_000)
+            .mapToObj(String::valueOf)
+            .collect(joining("\n", "n\n", "\n")));
+    trial.run(
+        0,
+        "- read: {file: in.csv, types: {n: int}}\n- write: {file: t.parquet, compression: zstd}",
+        "--runner",
+        "direct",
+        "--split-size",
+        "500000");
 
-    Trial.Result result = trial.run(3, "- read: t.parquet\n- add: {at: _line}\n- validate: {placed: n = at, odd: n % 130000 <> 9000}\n- drop: [at]\n- write: out.csv", "--runner", "direct", "--split-size", "1");
+    Trial.Result result =
+        trial.run(
+            3,
+            "- read: t.parquet\n"
+                + "- add: {at: _line}\n"
+                + "- validate: {placed: n = at, odd: n % 130000 <> 9000}\n"
+                + "- drop: [at]\n"
+                + "- write: out.csv",
+            "--runner",
+            "direct",
+            "--split-size",
+            "1");
 
     assertThat(result.rejectedLines(), contains(9000, 139_000, 269_000));
     assertThat(result.rejects().get(2).raw(), is("{\"n\":269000}"));
-    assertThat(trial.text("out.csv").equals(trial.text("in.csv").replaceAll("(?m)^(|13|26)9000\n", "")), is(true));
+    assertThat(
+        trial.text("out.csv").equals(trial.text("in.csv").replaceAll("(?m)^(|13|26)9000\n", "")),
+        is(true));
   }
 
   @Test
   public void columnsOfOpenTypeTakeTheTypeThatHoldsAllValues() throws IOException {
-    trial.file("in.jsonl", "{\"price\":1.5,\"mixed\":1,\"huge\":1e40,\"none\":null}\n{\"price\":-20.125,\"mixed\":\"x\",\"huge\":0.5}\n");
+    trial.file(
+        "in.jsonl",
+        "{\"price\":1.5,\"mixed\":1,\"huge\":1e40,\"none\":null}\n"
+            + "{\"price\":-20.125,\"mixed\":\"x\",\"huge\":0.5}\n");
     trial.run(0, "- read: in.jsonl\n- write: t.parquet");
-    assertThat(read("t.parquet"), is("{'price':1.500,'mixed':'1','huge':'1" + "0".repeat(40) + "','none':null}\n{'price':-20.125,'mixed':'x','huge':'0.5','none':null}\n"));
+    assertThat(
+        read("t.parquet"),
+        is(
+            "{'price':1.500,'mixed':'1','huge':'1"
+                + "0".repeat(40)
+                + "','none':null}\n{'price':-20.125,'mixed':'x','huge':'0.5','none':null}\n"));
   }
 
   @Test
   public void aRejectedRowLeavesNoValueInAnyColumn() throws IOException {
     trial.file("in.csv", "s,b,t\na,1,10:00:00.000000001\nb,0,11:00\n,,10:00:00.000000002\nd,1,\n");
-    String job = "- read: {file: in.csv, types: {b: boolean, t: time}}\n- write: {file: t.parquet%s}";
+    String job =
+        "- read: {file: in.csv, types: {b: boolean, t: time}}\n- write: {file: t.parquet%s}";
     assertThat(trial.run(3, job.formatted("")).rejectedLines(), contains(2, 4));
-    assertThat(read("t.parquet"), is("{'s':'b','b':false,'t':'11:00:00'}\n{'s':'d','b':true,'t':null}\n"));
+    assertThat(
+        read("t.parquet"), is("{'s':'b','b':false,'t':'11:00:00'}\n{'s':'d','b':true,'t':null}\n"));
     trial.run(0, job.formatted(", time_unit: nanos, compression: none"));
     assertThat(read("t.parquet"), containsString("10:00:00.000000002"));
   }

@@ -1,16 +1,17 @@
 package dev.sluice.pipelines.formats;
 
-import dev.sluice.pipelines.Trial;
-import java.io.IOException;
-import java.util.List;
-import org.junit.Test;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.allOf;
 import static org.hamcrest.Matchers.contains;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.is;
+
+import dev.sluice.pipelines.Trial;
+import java.io.IOException;
+import java.util.List;
 import org.junit.Rule;
+import org.junit.Test;
 
 /** JSON arrays, XML and fixed width. */
 public class TextFormatsTest {
@@ -26,7 +27,12 @@ public class TextFormatsTest {
 
   @Test
   public void aBadJsonElementCostsItselfAtAnySplitSize() throws IOException {
-    trial.file("in.json", "\ufeff[{\"a\":1},{\"a\":\"]}\\\"\"},\n7,\n{\"a\":oops},\n{\"a\":" + "[".repeat(1001) + "]".repeat(1001) + "},\n{\"b\":\n1.50}]");
+    trial.file(
+        "in.json",
+        "\ufeff[{\"a\":1},{\"a\":\"]}\\\"\"},\n7,\n{\"a\":oops},\n{\"a\":"
+            + "[".repeat(1001)
+            + "]".repeat(1001)
+            + "},\n{\"b\":\n1.50}]");
     for (String size : List.of("1", "20", "100000")) {
       Trial.Result result = read(3, "in.json", "--split-size", size);
       assertThat(result.rejectedLines(), contains(2, 3, 4));
@@ -37,12 +43,17 @@ public class TextFormatsTest {
 
   @Test
   public void recordsNamesTheArray() throws IOException {
-    String json = "{\"count\": 1, \"data\": {\"tags\": \"[\", \"items\": [{\"a\": 1}], \"next\": null}, \"z\": [{}]}";
+    String json =
+        "{\"count\": 1, \"data\": {\"tags\": \"[\", \"items\": [{\"a\": 1}], \"next\": null},"
+            + " \"z\": [{}]}";
     trial.file("in.json", json);
     read(0, "{file: in.json, records: data.items}");
     assertRows("{'a':1}");
-    assertThat(read(2, "{file: in.json, records: data.itens}").err(), containsString("did you mean 'items'"));
-    assertThat(read(2, "{file: in.json, records: data}").err(), containsString("records: data.items"));
+    assertThat(
+        read(2, "{file: in.json, records: data.itens}").err(),
+        containsString("did you mean 'items'"));
+    assertThat(
+        read(2, "{file: in.json, records: data}").err(), containsString("records: data.items"));
     trial.file("in.json", json.substring(0, json.length() - 1));
     assertThat(read(2, "{file: in.json, records: data.items}").err(), containsString("cut off"));
   }
@@ -60,14 +71,20 @@ public class TextFormatsTest {
 
   @Test
   public void xmlAttributesChildrenAndRepeatsBecomeColumns() throws IOException {
-    trial.file("in.xml", """
+    trial.file(
+        "in.xml",
+        """
         <?xml version="1.0" encoding="ISO-8859-1"?>
         <shop xmlns="urn:shop" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"><items>
           <item id="1"><name>Zoë &amp; <![CDATA[<b>]]></name><tag>a</tag><tag>b</tag><price unit="EUR">5</price></item>
           <item id="2"><name/><tag>c</tag><price xsi:nil="true"/></item>
-        </items></shop>""".getBytes(ISO_8859_1));
+        </items></shop>\
+        """
+            .getBytes(ISO_8859_1));
     read(0, "{file: in.xml, row: item}");
-    assertRows("{'id':'1','name':'Zoë & <b>','tag':['a','b'],'price':{'unit':'EUR','text':'5'}}", "{'id':'2','name':'','tag':['c'],'price':null}");
+    assertRows(
+        "{'id':'1','name':'Zoë & <b>','tag':['a','b'],'price':{'unit':'EUR','text':'5'}}",
+        "{'id':'2','name':'','tag':['c'],'price':null}");
     assertThat(read(2, "in.xml").err(), allOf(containsString("set row"), containsString("item")));
   }
 
@@ -82,7 +99,11 @@ public class TextFormatsTest {
   @Test
   public void aDoctypeIsRefused() throws IOException {
     trial.file("other.txt", "private");
-    trial.file("in.xml", "<!DOCTYPE r [<!ENTITY e SYSTEM '" + trial.path("other.txt").toUri() + "'>]><r><row><a>&e;</a></row></r>");
+    trial.file(
+        "in.xml",
+        "<!DOCTYPE r [<!ENTITY e SYSTEM '"
+            + trial.path("other.txt").toUri()
+            + "'>]><r><row><a>&e;</a></row></r>");
     assertThat(read(2, "in.xml").err(), containsString("DOCTYPE"));
   }
 
@@ -98,8 +119,14 @@ public class TextFormatsTest {
   @Test
   public void aValueThatDoesNotFitItsWidthIsRejected() throws IOException {
     trial.file("in.csv", "id,s\n1,abc\n2,abcd\n3,\"a\nb\"\n4,\n");
-    assertThat(trial.run(3, "- read: in.csv\n- write: {file: out.fwf, header: true, widths: {s: 3, id: 2}}").rejectedLines(), contains(3, 4));
+    assertThat(
+        trial
+            .run(3, "- read: in.csv\n- write: {file: out.fwf, header: true, widths: {s: 3, id: 2}}")
+            .rejectedLines(),
+        contains(3, 4));
     assertThat(trial.text("out.fwf"), is("s  id\nabc1 \n   4 \n"));
-    assertThat(trial.run(2, "- read: in.csv\n- write: {file: out.fwf, widths: {s: 3}}").err(), containsString("widths lacks 'id'"));
+    assertThat(
+        trial.run(2, "- read: in.csv\n- write: {file: out.fwf, widths: {s: 3}}").err(),
+        containsString("widths lacks 'id'"));
   }
 }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
+
 /** Packs and unpacks the parts of a workbook. */
 final class Zips {
   private Zips() {}
@@ -26,7 +27,9 @@ final class Zips {
   static Map<String, byte[]> unpack(Path file) throws IOException {
     Map<String, byte[]> parts = new LinkedHashMap<>();
     try (ZipFile zip = new ZipFile(file.toFile())) {
-      for (ZipEntry entry : zip.stream().toList()) { parts.put(entry.getName(), zip.getInputStream(entry).readAllBytes()); }
+      for (ZipEntry entry : zip.stream().toList()) {
+        parts.put(entry.getName(), zip.getInputStream(entry).readAllBytes());
+      }
     }
     return parts;
   }
