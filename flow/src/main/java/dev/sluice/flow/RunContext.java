@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * What every worker of a run knows.
  *
  * @param inputs the name of each input, by the index in a row's position
- * @param conversions how each of those inputs spells its values
+ * @param conversions how the values in the rows of each of those inputs are spelled
  * @param parameters the values of {@code ctx.name} that the step at hand reads
  */
 public record RunContext(

@@ -125,14 +125,14 @@ public record Type(Kind kind, int precision, int scale) implements Serializable 
     }
     return switch (name) {
       case "text", "varchar", "string" -> TEXT;
-      case "int", "integer", "bigint" -> INT;
+      case "int", "integer", "bigint", "smallint", "int4", "int8" -> INT;
       case "decimal", "numeric" -> DECIMAL;
-      case "double", "double precision", "float" -> DOUBLE;
+      case "double", "double precision", "float", "float8" -> DOUBLE;
       case "boolean", "bool" -> BOOLEAN;
       case "date" -> DATE;
       case "time" -> TIME;
-      case "timestamp", "datetime" -> TIMESTAMP;
-      case "timestamptz" -> TIMESTAMPTZ;
+      case "timestamp", "datetime", "timestamp without time zone" -> TIMESTAMP;
+      case "timestamptz", "timestamp with time zone" -> TIMESTAMPTZ;
       case "bytes", "bytea" -> BYTES;
       case "json", "jsonb" -> JSON;
       default ->

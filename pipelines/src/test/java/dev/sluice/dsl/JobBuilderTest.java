@@ -54,11 +54,6 @@ public class JobBuilderTest {
       IntStream.rangeClosed(1, Integer.parseInt(args.get("to")))
           .forEach(n -> rows.accept(Values.of(Map.of("n", n))));
     }
-
-    @Override
-    public boolean isSmall() {
-      return true;
-    }
   }
 
   /** Rejects 2, needs a second try at 3, and breaks at 5. */

@@ -9,21 +9,28 @@ import dev.sluice.flow.beam.Wiring;
 import dev.sluice.flow.spill.WorkFolder;
 import dev.sluice.model.Mistakes;
 import dev.sluice.model.value.Conversions;
+import dev.sluice.model.value.MixedNotation;
+import dev.sluice.model.value.Notation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What the steps of one job share while they are bound: settings, inputs, targets and mistakes. */
 public final class Binding implements AutoCloseable {
@@ -36,7 +43,8 @@ public final class Binding implements AutoCloseable {
   private final Map<Class<?>, Object> shared = new HashMap<>();
   private final List<String> remarks = new ArrayList<>();
   private final List<String> intentions = new ArrayList<>();
-  private final Map<Integer, Integer> declines = new HashMap<>();
+  private final Map<Integer, Set<Integer>> decliners = new HashMap<>();
+  private final List<Set<Integer>> pathsToEffects = new ArrayList<>();
   private final Map<Path, Path> archive = new LinkedHashMap<>();
   private final List<String> effects = new ArrayList<>();
   private List<Integer> sourceInputs = List.of();
@@ -48,6 +56,7 @@ public final class Binding implements AutoCloseable {
   private Optional<WorkFolder> work = Optional.empty();
   private boolean driven = true;
   private OptionalLong sideBytes = OptionalLong.of(0);
+  private boolean mixesRows;
   private Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
 
   public Binding(JobSettings job, RunSettings run, Host host, Mistakes mistakes) {
@@ -91,17 +100,21 @@ public final class Binding implements AutoCloseable {
     inspected = Optional.of(chosen);
   }
 
+  /** Whether some step makes one row's fate depend on other rows. */
+  public boolean mixesRows() {
+    return mixesRows;
+  }
+
   /** The chosen steps, once they are bound. */
   public List<Keep> kept() {
     return kept;
   }
 
   BoundStep bind(Chain.Link link, Upstream input) {
-    if (inspected.isEmpty()) {
-      return link.step().bind(input, link.info(), this);
-    }
-    BoundStep step = link.step().standIn().bind(input, link.info(), this);
-    if (!inspected.get().test(link.info())) {
+    BoundStep step =
+        (inspected.isEmpty() ? link.step() : link.step().standIn()).bind(input, link.info(), this);
+    mixesRows |= step.mixesRows();
+    if (inspected.isEmpty() || !inspected.get().test(link.info())) {
       return step;
     }
     kept.add(new Keep(link.info(), input.schema(), step));
@@ -137,6 +150,15 @@ public final class Binding implements AutoCloseable {
     return one.isPresent() && other.isPresent()
         ? OptionalLong.of(one.getAsLong() + other.getAsLong())
         : OptionalLong.empty();
+  }
+
+  /** Notes the size of a source that was only learned by fetching it. */
+  public void addFetchedBytes(long bytes) {
+    sideBytes = sum(sideBytes, OptionalLong.of(bytes));
+  }
+
+  public WorkFolder work() {
+    return work.orElseThrow();
   }
 
   /** The size of the further sources, if that is known beforehand. */
@@ -192,8 +214,11 @@ public final class Binding implements AutoCloseable {
   }
 
   /** Notes a step whose work is seen outside the job, by what it writes to. */
-  public void addEffect(String target) {
+  public void addEffect(String target, Upstream input, StepInfo step) {
     effects.add(target);
+    pathsToEffects.add(
+        Stream.concat(input.paths().keySet().stream(), Stream.of(step.id()))
+            .collect(Collectors.toSet()));
   }
 
   public List<String> effects() {
@@ -201,12 +226,15 @@ public final class Binding implements AutoCloseable {
   }
 
   /** Notes that one such step has no use for an input, having loaded it before. */
-  public void decline(int input) {
-    declines.merge(input, 1, Integer::sum);
+  public void decline(int input, StepInfo step) {
+    decliners.computeIfAbsent(input, unused -> new HashSet<>()).add(step.id());
   }
 
+  /** Whether the input's rows would still have any effect. */
   public boolean isWanted(int input) {
-    return effects.isEmpty() || declines.getOrDefault(input, 0) < effects.size();
+    return pathsToEffects.isEmpty()
+        || pathsToEffects.stream()
+            .anyMatch(path -> Collections.disjoint(path, decliners.getOrDefault(input, Set.of())));
   }
 
   /** For steps in someone else's pipeline, where no driver will be there to finish the run. */
@@ -264,13 +292,23 @@ public final class Binding implements AutoCloseable {
   }
 
   public RunContext context(WorkFolder work) {
+    List<Notation> lookedUp =
+        inputs.stream().skip(sourceInputs.size()).map(Input::notation).toList();
     return new RunContext(
         work,
         run.parallelism(),
         now,
         job.zone(),
         inputs.stream().map(Input::name).toList(),
-        inputs.stream().map(input -> new Conversions(input.notation(), job.zone())).toList(),
+        inputs.stream()
+            .map(
+                input ->
+                    new Conversions(
+                        lookedUp.isEmpty()
+                            ? input.notation()
+                            : new MixedNotation(input.notation(), lookedUp),
+                        job.zone()))
+            .toList(),
         Map.of());
   }
 

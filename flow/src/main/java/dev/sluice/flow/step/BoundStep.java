@@ -27,6 +27,11 @@ public interface BoundStep {
     return null;
   }
 
+  /** Whether one row's fate here depends on other rows. */
+  default boolean mixesRows() {
+    return false;
+  }
+
   /** What the step after this one sees. */
   default Upstream after(Upstream input, StepInfo info) {
     return input.then(info, this);

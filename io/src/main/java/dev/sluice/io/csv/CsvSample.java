@@ -42,11 +42,15 @@ record CsvSample(TextRange start, List<List<String>> rows, List<TextRange> rests
             .filter(i -> rows.get(i).isEmpty() || Headers.filled(rows.get(i)) > 0)
             .findFirst()
             .orElse(-1);
-    return new CsvSample(
-        start,
-        rows,
-        rests,
-        findsTitles && first >= 0 && !rows.get(first).isEmpty() ? Headers.find(rows) : first);
+    CsvSample titled =
+        new CsvSample(
+            start,
+            rows,
+            rests,
+            findsTitles && first >= 0 && !rows.get(first).isEmpty() ? Headers.find(rows) : first);
+    return titled.header == first || titled.isBelievable()
+        ? titled
+        : new CsvSample(start, rows, rests, first);
   }
 
   private static List<String> cells(RecordScanner scanner, Quoting quoting) {
@@ -69,10 +73,7 @@ record CsvSample(TextRange start, List<List<String>> rows, List<TextRange> rests
     Comparator<CsvSample> byFit =
         Comparator.comparingLong(CsvSample::fittingRows).thenComparingInt(CsvSample::width);
     List<CsvSample> ranked =
-        samples.stream()
-            .filter(sample -> sample.width() > 1 && sample.isBelievable())
-            .sorted(byFit.reversed())
-            .toList();
+        samples.stream().filter(sample -> sample.width() > 1).sorted(byFit.reversed()).toList();
     if (ranked.size() > 1 && byFit.compare(ranked.get(0), ranked.get(1)) == 0) {
       throw new Mistake(
           "its cells could be separated by '"
@@ -113,12 +114,12 @@ record CsvSample(TextRange start, List<List<String>> rows, List<TextRange> rests
     return rows.subList(0, header).stream().filter(row -> Headers.filled(row) > 0).count();
   }
 
-  /** In a file of one column, a stray delimiter further down does not make a header. */
+  /** One row that is too wide does not make a header: most rows below it must be as wide. */
   private boolean isBelievable() {
-    return titles() == 0
-        || (fittingRows() > 0
-            && 2 * fittingRows()
-                >= body().stream().filter(row -> Headers.filled(row) > 0).count() + titles() - 1);
+    long below = body().stream().filter(row -> Headers.filled(row) > 0).count();
+    return below == 0
+        ? rows.get(header - 1).size() == width() || Headers.filled(rows.get(header - 1)) == 0
+        : 2 * fittingRows() > below || (2 * fittingRows() == below && titles() == 1);
   }
 
   /** One word above rows of text alone may as well be the header of a single column. */

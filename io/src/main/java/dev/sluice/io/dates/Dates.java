@@ -86,9 +86,4 @@ public record Dates(LocalDate from, LocalDate to, Period step) implements RowRea
         .takeWhile(day -> !day.isAfter(to))
         .forEach(day -> rows.accept(Values.of(Map.of("date", day))));
   }
-
-  @Override
-  public boolean isSmall() {
-    return Period.between(from, to).getYears() < 200;
-  }
 }

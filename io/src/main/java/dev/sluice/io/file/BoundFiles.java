@@ -8,6 +8,7 @@ import dev.sluice.flow.step.BoundSource;
 import dev.sluice.model.JobFailure;
 import dev.sluice.model.Schema;
 import dev.sluice.model.value.Conversions;
+import dev.sluice.model.value.Notation;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalLong;
@@ -36,14 +37,16 @@ record BoundFiles(Schema schema, List<Member> members, Binding binding) implemen
                                 member.input().name(),
                                 part,
                                 member.shaper(),
+                                member.input().notation(),
                                 member.input().mostRecords())))
         .toList();
   }
 
-  private record FileSplit(String name, Part part, RowShaper shaper, long most) implements Split {
+  private record FileSplit(String name, Part part, RowShaper shaper, Notation notation, long most)
+      implements Split {
     @Override
     public void read(Output out, RunContext context) {
-      Conversions conversions = context.conversions().get(shaper.input());
+      Conversions conversions = new Conversions(notation, context.zone());
       try (RecordCursor cursor = part.open()) {
         for (long count = 0; count < most && cursor.next(); count++) {
           shaper.read(cursor, conversions, out);

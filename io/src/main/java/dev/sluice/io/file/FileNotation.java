@@ -69,7 +69,8 @@ final class FileNotation implements Notation {
   }
 
   static FileNotation of(String file, OpenFile content, Told told) throws IOException {
-    Spellings seen = Spellings.survey(content.whole(), SAMPLE_RECORDS);
+    Spellings seen =
+        Spellings.survey(content.whole(), SAMPLE_RECORDS, content.suggestsDecimalComma());
     return new FileNotation(
         file,
         content,
@@ -132,6 +133,16 @@ final class FileNotation implements Notation {
     return Optional.ofNullable(pattern);
   }
 
+  @Override
+  public Set<Character> knownMarks() {
+    return sampled.marks();
+  }
+
+  @Override
+  public Set<Boolean> knownOrders() {
+    return sampled.dayFirst();
+  }
+
   Map<String, String> detected() {
     Spellings seen = requireNonNullElse(SURVEYS.getIfPresent(id), sampled);
     Map<String, String> found = new LinkedHashMap<>();
@@ -151,7 +162,7 @@ final class FileNotation implements Notation {
             id,
             unused -> {
               try {
-                return Spellings.survey(whole, Long.MAX_VALUE);
+                return Spellings.survey(whole, Long.MAX_VALUE, suggestsComma);
               } catch (IOException e) {
                 throw JobFailure.io("cannot read " + file, e);
               }

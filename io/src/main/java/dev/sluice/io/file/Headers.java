@@ -54,7 +54,9 @@ public final class Headers {
     if (first < 0) {
       return -1;
     }
-    int widestTitle = filled(rows.get(first));
+    List<String> top = rows.get(first);
+    int widestTitle = filled(top);
+    int wideTitles = widestTitle > 1 ? 1 : 0;
     boolean apart = false;
     for (int i = first + 1; i < Math.min(rows.size(), first + MAX_TITLE_ROWS); i++) {
       List<String> row = rows.get(i);
@@ -63,22 +65,26 @@ public final class Headers {
         apart = true;
         continue;
       }
-      boolean wider =
+      boolean outdoes =
           apart
               ? filled > widestTitle
-                  || (filled > 1
-                      && filled == widestTitle
-                      && !looksLikeNames(rows.get(first))
-                      && i - first < 4)
+                  || (filled > 1 && filled == widestTitle && !looksLikeNames(top) && i - first < 4)
               : filled >= 2 * widestTitle;
-      if (wider
-          && !(widestTitle > 1
-              && !apart
-              && rows.get(first).size() == row.size()
-              && hasInnerGap(rows.get(first)))) {
-        return looksLikeNames(row) ? i : first;
+      // With no empty row between, several rows of several cells are a table, and so is a header
+      // with blank names.
+      boolean tableAbove =
+          !apart
+              && (wideTitles > 1
+                  || (top.size() == row.size()
+                      && hasInnerGap(top)
+                      && (widestTitle > 1 || row.size() == 2)));
+      boolean prose =
+          !apart && top.size() == 1 && row.stream().skip(1).allMatch(cell -> cell.startsWith(" "));
+      if (outdoes) {
+        return looksLikeNames(row) && !tableAbove && !prose ? i : first;
       }
       widestTitle = Math.max(widestTitle, filled);
+      wideTitles += filled > 1 ? 1 : 0;
       apart = false;
     }
     return first;

@@ -25,6 +25,7 @@ record Spellings(Set<Character> marks, Set<Boolean> dayFirst) implements Seriali
     long dates;
     long points;
     long commas;
+    long openPoints;
     long daysFirst;
     long monthsFirst;
 
@@ -39,6 +40,7 @@ record Spellings(Set<Character> marks, Set<Boolean> dayFirst) implements Seriali
       if (mark != NumberText.Mark.NOT_A_NUMBER) {
         numbers++;
         points += mark == NumberText.Mark.POINT ? 1 : 0;
+        openPoints += mark == NumberText.Mark.AMBIGUOUS && bare.contains(".") ? 1 : 0;
         commas += mark == NumberText.Mark.COMMA ? 1 : 0;
         return;
       }
@@ -50,7 +52,11 @@ record Spellings(Set<Character> marks, Set<Boolean> dayFirst) implements Seriali
     }
   }
 
-  static Spellings survey(Part part, long mostRecords) throws IOException {
+  /**
+   * Unless the file suggests decimal commas, a list such as 1,2 in one column does not make
+   * thousands of 1.250 in another.
+   */
+  static Spellings survey(Part part, long mostRecords, boolean suggestsComma) throws IOException {
     List<Votes> columns = new ArrayList<>();
     try (RecordCursor cursor = part.open()) {
       for (long count = 0; count < mostRecords && cursor.next(); count++) {
@@ -66,6 +72,14 @@ record Spellings(Set<Character> marks, Set<Boolean> dayFirst) implements Seriali
       if (votes.dates >= votes.others) {
         elect(dayFirst, true, votes.daysFirst, false, votes.monthsFirst);
       }
+    }
+    if (!suggestsComma
+        && marks.contains(',')
+        && columns.stream()
+            .anyMatch(
+                votes ->
+                    votes.numbers >= votes.others && votes.openPoints > 0 && votes.commas == 0)) {
+      marks.add('.');
     }
     return new Spellings(marks, dayFirst);
   }

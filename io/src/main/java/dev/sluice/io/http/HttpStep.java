@@ -89,7 +89,7 @@ public record HttpStep(
     if (binding.run().dryRun()) {
       return standIn().bind(input, info, binding);
     }
-    binding.addEffect(info.name());
+    binding.addEffect(info.name(), input, info);
     Schema output = output(input.schema());
     Requests requests =
         new Requests(

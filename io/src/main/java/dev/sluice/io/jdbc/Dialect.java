@@ -80,6 +80,26 @@ public interface Dialect extends Serializable {
   default void advanceSequences(Session session, TableName table, List<StoredColumn> columns)
       throws SQLException {}
 
+  /** Deletes all rows of a table that no other refers to, and gives their number. */
+  default long deleteAll(Session session, TableName table) throws SQLException {
+    return session.update("DELETE FROM " + quote(table));
+  }
+
+  /** The condition that a column is null or not below a placeholder for this value. */
+  default String atLeastOrNull(String column, Object value) {
+    return column + " >= ? OR " + column + " IS NULL";
+  }
+
+  /** Whether one table can have columns whose names differ in case alone. */
+  default boolean tellsCaseApart() {
+    return true;
+  }
+
+  /** A query as it must stand in a FROM clause to keep the order of its rows. */
+  default String keepingOrder(String query) {
+    return query;
+  }
+
   /** Puts a table in the place of another, which is dropped, so that no one sees neither. */
   default void exchange(Session session, TableName old, TableName draft) throws SQLException {
     session.execute("DROP TABLE " + quote(old));

@@ -51,8 +51,6 @@ public record LoadPlan(
         && table.indexes().stream().filter(StoredTable.StoredIndex::unique).count() == 1
         && table.columns().stream()
             .noneMatch(
-                column ->
-                    column.filling() == StoredColumn.Filling.SEQUENCE
-                        && !names(key).contains(column.name()));
+                column -> column.filling().isNumbered() && !names(key).contains(column.name()));
   }
 }

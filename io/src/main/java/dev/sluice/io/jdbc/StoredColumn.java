@@ -18,10 +18,16 @@ public record StoredColumn(String name, String sqlType, Storage storage, Filling
     REQUIRED,
     /** It gets the next number of a sequence. */
     SEQUENCE,
+    /** The same, and it can never be updated. */
+    FIXED_SEQUENCE,
     /** It is worked out from other columns, and cannot be written. */
     COMPUTED,
     /** The column does not exist yet. */
     PLANNED;
+
+    public boolean isNumbered() {
+      return this == SEQUENCE || this == FIXED_SEQUENCE;
+    }
 
     public static Filling of(boolean computed, boolean sequence, boolean required) {
       return computed ? COMPUTED : sequence ? SEQUENCE : required ? REQUIRED : DEFAULT;

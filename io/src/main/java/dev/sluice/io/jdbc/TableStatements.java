@@ -113,7 +113,7 @@ public class TableStatements {
       throws SQLException, IOException {
     String arm =
         ", "
-            + list(plan.key(), ", ", this::column)
+            + list(plan.key(), ", ", this::spelled)
             + " FROM "
             + table
             + " WHERE "
@@ -126,7 +126,7 @@ public class TableStatements {
   /** Hands over every key of the table, with a null for each part that is null. */
   public void allKeys(KeyVisitor visitor) throws SQLException, IOException {
     PreparedStatement query =
-        prepare("SELECT 0, " + list(plan.key(), ", ", this::column) + " FROM " + table);
+        prepare("SELECT 0, " + list(plan.key(), ", ", this::spelled) + " FROM " + table);
     query.setFetchSize(10_000);
     visit(query, visitor);
   }
@@ -203,6 +203,11 @@ public class TableStatements {
   /** The most bytes that the database takes for one row. */
   public long longestRow() {
     return Long.MAX_VALUE;
+  }
+
+  /** A key's column, selected so that one value always reads alike. */
+  protected String spelled(int cell) {
+    return column(cell);
   }
 
   protected String verb(String verb) {

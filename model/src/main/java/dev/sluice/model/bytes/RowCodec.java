@@ -64,21 +64,25 @@ public final class RowCodec {
     return position;
   }
 
-  @SuppressWarnings("EnumOrdinal") // The bytes do not outlive the run.
   public static void writeReject(Reject reject, ByteSink out) {
     out.writeVarLong(reject.step());
     writeRow(reject.row(), out);
-    out.write(reject.cause().code().ordinal());
-    writeValue(reject.cause().column(), out);
-    writeValue(reject.cause().message(), out);
+    writeCause(reject.cause(), out);
   }
 
   public static Reject readReject(ByteSource in) {
-    return new Reject(
-        in.readVarInt(),
-        readRow(in),
-        new Cause(
-            CODES.get(in.read()), (String) readValue(in), (String) requireNonNull(readValue(in))));
+    return new Reject(in.readVarInt(), readRow(in), readCause(in));
+  }
+
+  public static void writeCause(Cause cause, ByteSink out) {
+    out.write(CODES.indexOf(cause.code()));
+    writeValue(cause.column(), out);
+    writeValue(cause.message(), out);
+  }
+
+  public static Cause readCause(ByteSource in) {
+    return new Cause(
+        CODES.get(in.read()), (String) readValue(in), (String) requireNonNull(readValue(in)));
   }
 
   @SuppressWarnings("EnumOrdinal") // The bytes do not outlive the run.

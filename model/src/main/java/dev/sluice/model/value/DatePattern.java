@@ -25,7 +25,7 @@ public final class DatePattern implements Serializable {
   private static final long serialVersionUID = 1;
   private static final Pattern TOKEN =
       Pattern.compile(
-          "\"([^\"]*)\"|(FM)?(HH24|HH12|HH|MI|SS|MS|US|FF[1-6]|AM|PM|IYYY|YYYY|YY|MONTH|MON|MM|DAY|DY|DDD|DD|ID|D|IW|Q|TZH:TZM|TZH|OF)|(.)",
+          "\"([^\"]*)\"|(FM)?(HH24|HH12|HH|MI|SS|MS|US|FF[1-6]|AM|PM|IYYY|YYYY|YY|MONTH|MON|MM|DAY|DY|DDD|DD|ID|D|IW|WW|W|Q|TZH:TZM|TZH|OF)|(.)",
           Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
   /** A field, as the pattern spells it, or literal text. */
@@ -127,7 +127,8 @@ public final class DatePattern implements Serializable {
         case "AM", "PM" -> half = found;
         case "TZH:TZM", "TZH", "OF" -> offset = ZoneOffset.of(found.toUpperCase(Locale.ROOT));
         case "DAY", "DY", "D", "ID", "Q" -> {}
-        case "IYYY", "IW" -> throw BadRow.expression(part.text + " can be written but not read");
+        case "IYYY", "IW", "WW", "W" ->
+            throw BadRow.expression(part.text + " can be written but not read");
         default -> time = time.withNano(DateText.nanos(found));
       }
     }
@@ -155,6 +156,8 @@ public final class DatePattern implements Serializable {
       case "MONTH" -> word(part, value.getMonth().name(), 9);
       case "MON" -> word(part, value.getMonth().name().substring(0, 3), 3);
       case "IW" -> digits(part, value.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR), 2);
+      case "WW" -> digits(part, value.get(ChronoField.ALIGNED_WEEK_OF_YEAR), 2);
+      case "W" -> digits(part, value.get(ChronoField.ALIGNED_WEEK_OF_MONTH), 1);
       case "DDD" -> digits(part, value.getDayOfYear(), 3);
       case "DD" -> digits(part, value.getDayOfMonth(), 2);
       case "D" -> digits(part, value.getDayOfWeek().getValue() % 7 + 1, 1);

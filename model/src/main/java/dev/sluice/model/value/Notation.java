@@ -4,6 +4,7 @@ import dev.sluice.model.BadRow;
 import dev.sluice.model.JobFailure;
 import java.io.Serializable;
 import java.util.Optional;
+import java.util.Set;
 
 /** How an input spells numbers and dates, asked only where a value could be read in two ways. */
 public interface Notation extends Serializable {
@@ -24,6 +25,16 @@ public interface Notation extends Serializable {
   /** Whether a date that can only be in this order is at home here. */
   default boolean admitsOrder(boolean dayFirst) {
     return true;
+  }
+
+  /** The decimal marks of which there is evidence. */
+  default Set<Character> knownMarks() {
+    return Set.of();
+  }
+
+  /** For each order of which there is evidence, whether it has the day first. */
+  default Set<Boolean> knownOrders() {
+    return Set.of();
   }
 
   /** The pattern that the user gave for dates, if any. */

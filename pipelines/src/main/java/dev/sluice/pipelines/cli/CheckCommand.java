@@ -30,7 +30,7 @@ final class CheckCommand extends Command {
       } else {
         check((Task.Job) task, file, afterSql, host);
       }
-      afterSql |= task instanceof Task.Sql;
+      afterSql |= task instanceof Task.Sql sql && sql.script().view().isEmpty();
     }
     file.mistakes().throwIfAny();
     host.err().println(file.name() + ": no mistakes found");

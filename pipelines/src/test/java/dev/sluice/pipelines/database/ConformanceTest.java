@@ -1,5 +1,6 @@
 package dev.sluice.pipelines.database;
 
+import static java.util.stream.Collectors.joining;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.contains;
 import static org.hamcrest.Matchers.containsString;
@@ -12,6 +13,7 @@ import dev.sluice.pipelines.TestDatabase;
 import dev.sluice.pipelines.Trial;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.Before;
 import org.junit.Rule;
 import org.junit.Test;
@@ -179,6 +181,47 @@ public class ConformanceTest {
   }
 
   @Test
+  public void anAppendAfterAReplaceOfTheSameTableLoadsEveryTime() throws IOException {
+    db.sql("create table t(id int primary key, boss int, foreign key (boss) references t(id))");
+    trial.file("in.csv", "id,boss\n1,\n2,1\n");
+    trial.job(
+        write(", mode: replace")
+            + "\n- add: {id: id + 2}\n- write: {db: db, table: t, mode: append}");
+    trial.rerun(0);
+    trial.rerun(0);
+    assertThat(db.count("t"), is(4L));
+  }
+
+  @Test
+  public void aGroupBeforeAnAppendSeesOnlyTheNewFiles() throws IOException {
+    trial.file("in/1.csv", "k,n\nx,1\n");
+    String job =
+        "- read: in/*.csv\n"
+            + "- group: {by: [k], columns: {n: 'sum(n::int)'}}\n"
+            + "- write: {db: db, table: t, mode: append}\n"
+            + "- write: after.csv";
+    trial.run(0, job);
+    trial.file("in/2.csv", "k,n\nx,10\n");
+    assertThat(
+        trial.run(2, job.replace("- group", "- write: before.csv\n- group")).err(),
+        containsString("archive"));
+    trial.run(0, job);
+    assertThat(db.query("select n from t order by n"), contains("1", "10"));
+  }
+
+  @Test
+  public void aCursorKeepsTheOrderOfItsQuery() throws IOException {
+    db.sql("create table s(id int primary key, version int); insert into s values (1, 1)");
+    trial.run(
+        0,
+        "- read: {db: db, query: 'select id, version from s order by version', cursor: version}\n"
+            + "- select: [id]\n"
+            + "- write: '-'");
+    db.sql("insert into s values (2, 9), (3, 5)");
+    assertThat(trial.rerun(0).out(), is("id\n1\n3\n2\n"));
+  }
+
+  @Test
   public void aReshapingReplaceKeepsTheOldTableUntilItHasSucceeded() throws IOException {
     db.sql("create table t(old int); insert into t values (9)");
     String job =
@@ -219,6 +262,32 @@ public class ConformanceTest {
     trial.file("in.csv", "code,qty\n1,10\n2,typo\n");
     trial.run(3, job);
     assertThat(db.query("select * from t order by id"), contains("1|10", "2|2"));
+  }
+
+  @Test
+  public void aMirrorOfManyOddKeysDeletesNoneOfThem() throws IOException {
+    trial.file(
+        "in.csv",
+        "a,b,c\n"
+            + IntStream.range(0, 300)
+                .mapToObj(n -> n + ",\\x0" + (100 + n) + ",0.0000000" + n + "1\n")
+                .collect(joining()));
+    Trial.Result result =
+        trial.run(
+            0,
+            write(", mode: mirror, key: [a, c]")
+                .replace("in.csv", "{file: in.csv, types: {a: double, b: bytes, c: decimal}}"));
+    assertThat(changes(result), contains(300, 0, 0, 0));
+  }
+
+  @Test
+  public void aMirrorLetsNoCascadeTakeAWantedRow() throws IOException {
+    db.sql(
+        "create table t(id int primary key, boss int, foreign key (boss) references t(id) on delete"
+            + " cascade); insert into t values (1, null), (2, 1)");
+    trial.file("in.csv", "id\n2\n");
+    trial.run(1, write(", mode: mirror"));
+    assertThat(db.count("t"), is(2L));
   }
 
   @Test

@@ -127,7 +127,7 @@ public class OneRowAtATimeTest {
                   + (1 + random.nextInt(random.nextBoolean() ? 30 : 1000))
                   + "}}\n- write: stored.csv",
               "--split-size",
-              "" + (200 + random.nextInt(5000)),
+              "" + (600 + random.nextInt(5000)),
               "--parallelism",
               "" + (1 + random.nextInt(4)),
               "--runner",

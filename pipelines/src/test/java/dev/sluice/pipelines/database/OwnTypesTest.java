@@ -78,6 +78,12 @@ public class OwnTypesTest {
     assertThat(
         through(db, "timestamptz", "'2024-01-01T10:00+05:45'", "'2024-01-01 10:00'"),
         contains("'2024-01-01T04:15:00Z'", "!"));
+    assertThat(through(db, "money", "-1234.5", "0.001"), contains("-1234.50", "!"));
+    assertThat(
+        through(db, "interval(0)", "'1.5 hours'", "'1.6 seconds'"), contains("'01:30:00'", "!"));
+    db.sql("create sequence loose");
+    through(db, "int default nextval('loose')", "7");
+    assertThat(db.query("select nextval('loose')"), contains("8"));
     assertThat(through(db, "real", "0.1", "0.123456789012"), contains("0.1", "!"));
   }
 
@@ -97,7 +103,10 @@ public class OwnTypesTest {
     assertThat(
         through(db, "datetime", "'2024-01-01 10:00:00'", "'2024-01-01 10:00:00.5'"),
         contains("'2024-01-01T10:00:00'", "!"));
-    assertThat(through(db, "float", "0.1", "0.123456789012"), contains("0.1", "!"));
+    assertThat(
+        through(db, "float", "0.1", "1234567", "0.123456789012"),
+        contains("0.1", "1234567.0", "!"));
+    assertThat(through(db, "set('a', 'b')", "'a,b'", "'3'"), contains("'a,b'", "!"));
     assertThat(through(db, "bit(4)", "9", "16"), contains("9", "!"));
     db.sql(
         "create table z(d date, t datetime); insert into z values ('0000-00-00', '0000-00-00"
@@ -124,5 +133,19 @@ public class OwnTypesTest {
     assertThat(
         through(db, "int references p deferrable initially deferred", "1", "2"),
         contains("1", "!"));
+  }
+
+  @Test
+  public void sqliteTimesMatchHoweverTheyAreSpelled() throws IOException {
+    TestDatabase db = trial.database(TestDatabase.Kind.SQLITE);
+    db.sql(
+        "create table s(at datetime); insert into s values ('2024-01-05'); create table t(at"
+            + " datetime primary key); insert into t values ('2024-01-05T00:00:00')");
+    assertThat(
+        trial
+            .run(0, "- read: {db: db, table: s, cursor: at}\n- write: {db: db, table: t}")
+            .counts("write", Count.UNCHANGED),
+        contains(1));
+    assertThat(trial.rerun(0).report().read(), is(1L));
   }
 }

@@ -8,6 +8,7 @@ import static org.hamcrest.Matchers.contains;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.hasItems;
 import static org.hamcrest.Matchers.is;
+import static org.hamcrest.Matchers.startsWith;
 import static org.hamcrest.Matchers.stringContainsInOrder;
 
 import dev.sluice.flow.Count;
@@ -117,6 +118,45 @@ public class CsvTest {
         result.rejects().stream().map(reject -> reject.line() + ":" + reject.raw()).toList(),
         contains("4:2,\"open", "6:4", "7:5,\"a\"b", "8:6,\ufffd"));
     assertThat(trial.text("out.csv"), is("id,s\n1,\"two\nlines\"\n3,\"5\"\" nail\"\n7,z\n"));
+  }
+
+  @Test
+  public void aHeaderIsNotTakenForATitle() throws IOException {
+    Map<String, String> headers =
+        Map.of(
+            "name,city\nAnn,Rome\nBob,New,York,NY\nCy,Los,Angeles,CA\n",
+            "name,city",
+            ",value\nfoo,bar\nbaz,qux\n",
+            "column_1,value",
+            "name\nAnn\nSmith, John\nDoe, Jane\n",
+            "name",
+            "a;b\nw;x;y;z\n1;2\n3;4\n",
+            "a,b");
+    for (Map.Entry<String, String> file : headers.entrySet()) {
+      trial.file("in.csv", file.getKey());
+      Trial.Result result = trial.run(Trial.ANY_STATUS, "- read: in.csv\n- write: '-'");
+      assertThat(result.out(), startsWith(file.getValue() + "\n"));
+      assertThat(result.report().read(), is(file.getKey().lines().count() - 1));
+    }
+  }
+
+  @Test
+  public void otherColumnsOrFilesNeverMakeThousandsOfADecimal() throws IOException {
+    trial.file("in.csv", "sizes,kg\n\"1,2\",1.250\n");
+    assertThat(
+        trial.run(1, "- read: in.csv\n- select: {kg: 'kg::decimal'}").err(),
+        containsString("decimal_mark"));
+    trial.file("in.csv", "id;price\n1;7,25\n");
+    trial.file("us.csv", "id,rate\n1,1.250\n2,0.5\n");
+    String job =
+        "- read: in.csv\n"
+            + "- lookup: {from: us.csv, match: [id], take: [rate]}\n"
+            + "- select: {total: rate * price}\n"
+            + "- write: '-'";
+    assertThat(trial.run(1, job).err(), containsString("under types"));
+    assertThat(
+        trial.run(0, job.replace("us.csv", "{file: us.csv, types: {rate: decimal}}")).out(),
+        is("total\n9.06250\n"));
   }
 
   @Test

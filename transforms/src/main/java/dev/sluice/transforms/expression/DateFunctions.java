@@ -166,17 +166,18 @@ final class DateFunctions {
 
   private static Typed shifted(CallSite call, int sign) {
     Type type = momentOrTime(call.type(0));
-    return call.taking(type, Type.TEXT)
+    return call.taking(type, Type.TEXT, Type.INT)
         .checking(1, DateFunctions::span)
         .strict(
             type,
             a -> {
               Span span = a.compiled(a.text(1), Span.class, DateFunctions::span);
+              int times = sign * Math.toIntExact(a.integer(2));
               return like(
                   a.get(0),
                   zoned(a, 0)
-                      .plus(span.dates().multipliedBy(sign))
-                      .plus(span.time().multipliedBy(sign)));
+                      .plus(span.dates().multipliedBy(times))
+                      .plus(span.time().multipliedBy(times)));
             });
   }
 

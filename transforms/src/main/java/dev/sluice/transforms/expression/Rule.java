@@ -83,7 +83,7 @@ public record Rule(Expr expression, Location location, String hint) {
     if (setting.scalar().text().isBlank()) {
       throw setting.mistake("'" + setting.name() + "' needs an expression");
     }
-    Expr expression = setting.placed(() -> SqlSyntax.parse(setting.code(SqlLexer.STANDARD)));
+    Expr expression = setting.placed(() -> SqlSyntax.parse(setting.code(SqlLexer.POSTGRESQL)));
 
     expression
         .parts()

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -25,6 +26,9 @@ public final class SqlSyntax extends SqlBaseVisitor<Expr> {
   private static final Pattern PLAIN_NAME = Pattern.compile("[a-zA-Z_]\\w*");
   private static final Set<String> BARE_WORDS =
       Set.of("true", "false", "null", "current_date", "current_timestamp");
+
+  private static final Pattern ESCAPE =
+      Pattern.compile("''|\\\\(u\\p{XDigit}{4}|x\\p{XDigit}{1,2}|.)", Pattern.DOTALL);
 
   private SqlSyntax() {}
 
@@ -136,10 +140,19 @@ public final class SqlSyntax extends SqlBaseVisitor<Expr> {
     }
     Expr left = visit(node.value(0));
     Expr right = visit(node.value(1));
-    if (operator.matches("[-+]")
-        && right instanceof Expr.Call span
+    if (right instanceof Expr.Call span && span.function().equals("interval")) {
+      if (operator.matches("[-+]")) {
+        return Expr.call(
+            operator + " interval", left, span.arguments().get(0), span.arguments().get(1));
+      }
+      if (operator.equals("*")) {
+        return times(span, left);
+      }
+    }
+    if (operator.equals("*")
+        && left instanceof Expr.Call span
         && span.function().equals("interval")) {
-      return Expr.call(operator + " interval", left, span.arguments().get(0));
+      return times(span, right);
     }
     return Expr.call(operator, left, right);
   }
@@ -161,7 +174,36 @@ public final class SqlSyntax extends SqlBaseVisitor<Expr> {
 
   @Override
   public Expr visitInterval(SqlParser.IntervalContext node) {
-    return Expr.call("interval", text(node.STRING()));
+    return Expr.call("interval", text(node.STRING()), new Expr.Literal(1L));
+  }
+
+  private static Expr times(Expr.Call interval, Expr factor) {
+    return Expr.call(
+        "interval",
+        interval.arguments().get(0),
+        Expr.call("*", interval.arguments().get(1), factor));
+  }
+
+  @Override
+  public Expr visitAtZone(SqlParser.AtZoneContext node) {
+    return call("timezone", node.value(1), node.value(0));
+  }
+
+  @Override
+  public Expr visitEscapedText(SqlParser.EscapedTextContext node) {
+    String quoted = node.getText();
+    return new Expr.Literal(
+        ESCAPE
+            .matcher(quoted.substring(2, quoted.length() - 1))
+            .replaceAll(
+                escape -> {
+                  String code = escape.group().substring(1);
+                  int control = "bfnrt".indexOf(code);
+                  return Matcher.quoteReplacement(
+                      code.length() > 1
+                          ? Character.toString(Integer.parseInt(code.substring(1), 16))
+                          : control < 0 ? code : "\b\f\n\r\t".substring(control, control + 1));
+                }));
   }
 
   @Override

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Functions on text. Positions count code points, from 1. */
@@ -19,6 +21,7 @@ final class TextFunctions {
           "||",
           "concat",
           "concat_ws",
+          "format",
           "lower",
           "upper",
           "initcap",
@@ -50,6 +53,8 @@ final class TextFunctions {
   private static final Pattern ACCENTS = Pattern.compile("\\p{InCombiningDiacriticalMarks}");
   private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}\\p{M}]*");
 
+  private static final Pattern PLACEHOLDER = Pattern.compile("%(?:([1-9]\\d?)\\$)?.?");
+
   private TextFunctions() {}
 
   static Typed bind(CallSite call) {
@@ -65,6 +70,10 @@ final class TextFunctions {
           call.arity(1, Functions.MANY)
               .taking(Type.TEXT)
               .lenient(Type.TEXT, a -> a.orNull(0) == null ? null : joined(a, 1, a.text(0)));
+      case "format" ->
+          call.arity(1, Functions.MANY)
+              .taking(Type.TEXT)
+              .lenient(Type.TEXT, a -> a.orNull(0) == null ? null : format(a));
       case "lower" -> texts(call, 1, 1, a -> a.text(0).toLowerCase(Locale.ROOT));
       case "upper" -> texts(call, 1, 1, a -> a.text(0).toUpperCase(Locale.ROOT));
       case "initcap" ->
@@ -180,6 +189,25 @@ final class TextFunctions {
       }
     }
     return joined.toString();
+  }
+
+  private static String format(Arguments a) {
+    AtomicInteger last = new AtomicInteger();
+    return PLACEHOLDER
+        .matcher(a.text(0))
+        .replaceAll(
+            found -> {
+              if (found.group().equals("%%")) {
+                return "%";
+              }
+              int index =
+                  found.group(1) == null ? last.get() + 1 : Integer.parseInt(found.group(1));
+              if (!found.group().endsWith("s") || index >= a.size()) {
+                throw BadRow.expression("format takes %s, %1$s and %%, with an argument for each");
+              }
+              last.set(index);
+              return a.orNull(index) == null ? "" : Matcher.quoteReplacement(a.text(index));
+            });
   }
 
   private static int length(String text) {

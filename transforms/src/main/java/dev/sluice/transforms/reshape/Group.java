@@ -72,6 +72,11 @@ public record Group(List<String> by, Map<String, Rule> columns) implements Step 
           aggregation);
     }
 
+    @Override
+    public boolean mixesRows() {
+      return true;
+    }
+
     /** The key of the group that the row would have joined. */
     @Override
     public Row salvage(Row row, RunContext context) {

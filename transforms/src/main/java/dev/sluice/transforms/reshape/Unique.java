@@ -58,6 +58,11 @@ public record Unique(List<String> by, Keep keep) implements Step {
     }
 
     @Override
+    public boolean mixesRows() {
+      return true;
+    }
+
+    @Override
     public Row salvage(Row row, RunContext context) {
       return row;
     }

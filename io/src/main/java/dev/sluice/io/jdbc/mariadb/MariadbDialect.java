@@ -17,6 +17,7 @@ import dev.sluice.model.Digests;
 import dev.sluice.model.Type;
 import dev.sluice.model.job.SqlLexer;
 import dev.sluice.model.value.Conversions;
+import dev.sluice.model.value.Numbers;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.Path;
@@ -24,6 +25,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.time.DateTimeException;
 import java.time.temporal.TemporalAccessor;
 import java.util.List;
@@ -64,8 +66,9 @@ public record MariadbDialect() implements Dialect {
             "false",
             "yearIsDateType",
             "false",
+            // The text protocol would round a float to six digits.
             "useServerPrepStmts",
-            String.valueOf(access == Database.Access.WRITE))
+            String.valueOf(access != Database.Access.SCRIPT))
         .forEach(properties::putIfAbsent);
     properties.putIfAbsent("allowMultiQueries", String.valueOf(access == Database.Access.SCRIPT));
     Connection connection = new org.mariadb.jdbc.Driver().connect(jdbcUrl, properties);
@@ -122,6 +125,26 @@ public record MariadbDialect() implements Dialect {
     return new MariadbStatements(session, plan);
   }
 
+  /**
+   * Keys are checked row by row here, so a table that refers to itself would stand in its own way.
+   */
+  @Override
+  public long deleteAll(Session session, TableName table) throws SQLException {
+    session.execute("SET @checks = @@foreign_key_checks, foreign_key_checks = 0");
+    long deleted = Dialect.super.deleteAll(session, table);
+    session.execute("SET foreign_key_checks = @checks");
+    return deleted;
+  }
+
+  /** The server drops an inner ORDER BY that has no LIMIT. */
+  @Override
+  public String keepingOrder(String query) {
+    return query.matches("(?is).*\\border\\s+by\\b.*")
+            && !query.matches("(?is).*\\b(limit|fetch)\\b[^()]*")
+        ? query + " LIMIT 18446744073709551615"
+        : query;
+  }
+
   /** Each statement commits here, so the two renames must be one. */
   @Override
   public void exchange(Session session, TableName old, TableName draft) throws SQLException {
@@ -137,6 +160,11 @@ public record MariadbDialect() implements Dialect {
             + " TO "
             + quote(old));
     session.execute("DROP TABLE " + retired);
+  }
+
+  @Override
+  public boolean tellsCaseApart() {
+    return false;
   }
 
   @Override
@@ -166,7 +194,14 @@ public record MariadbDialect() implements Dialect {
       case "DATE" -> dated(Type.DATE, "");
       case "DATETIME" -> dated(Type.TIMESTAMP, "");
       case "TIMESTAMP" -> dated(Type.TIMESTAMPTZ, "Z");
-      default -> ResultColumn.standard(result, index);
+      // The widest decimal stands for one with no scale of its own, so its padding is not data.
+      default ->
+          result.getColumnType(index) == Types.DECIMAL
+                  && result.getPrecision(index) == 65
+                  && result.getScale(index) >= 30
+              ? ResultColumn.viaText(
+                  Type.DECIMAL, text -> Numbers.bounded(new BigDecimal(text).stripTrailingZeros()))
+              : ResultColumn.standard(result, index);
     };
   }
 

@@ -1,6 +1,7 @@
 package dev.sluice.io.jdbc.mariadb;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import com.google.common.base.Utf8;
 import dev.sluice.io.jdbc.Storage;
 import dev.sluice.io.jdbc.Wire;
@@ -49,7 +50,7 @@ final class MariadbTypes {
               .then((value, conversions) -> Storage.sqlText(value));
       case "timestamp" -> instant(Storage.temporal(Type.TIMESTAMPTZ, size, sqlType, Wire.TEXT));
       case "json" -> Storage.of(Type.JSON, Wire.TEXT);
-      case "enum" -> member(sqlType);
+      case "enum", "set" -> member(sqlType);
       case "varchar" -> Storage.text(size, sqlType, Wire.TEXT).exactKey(exactText);
       case "char" ->
           Storage.text(size, sqlType, Wire.TEXT)
@@ -78,7 +79,10 @@ final class MariadbTypes {
               .exactKey(true);
       case "varbinary", "tinyblob", "blob", "mediumblob", "longblob" ->
           Storage.of(Type.BYTES, Wire.BYTES).exactKey(true);
-      default -> Storage.of(Type.TEXT, Wire.TEXT);
+      default ->
+          sqlType.matches("(multi)?(point|linestring|polygon)|geom\\w*")
+              ? Storage.of(Type.BYTES, Wire.BYTES)
+              : Storage.of(Type.TEXT, Wire.TEXT);
     };
   }
 
@@ -131,6 +135,7 @@ final class MariadbTypes {
 
   /** The server would take '2' for the second member, and 'LOW' for 'low'. */
   private static Storage member(String sqlType) {
+    boolean several = sqlType.startsWith("set");
     Set<String> members =
         MEMBER
             .matcher(sqlType)
@@ -140,11 +145,14 @@ final class MariadbTypes {
     return Storage.of(Type.TEXT, Wire.TEXT)
         .then(
             (value, conversions) -> {
-              if (!members.contains(value)) {
+              if (!members.containsAll(
+                  several
+                      ? Splitter.on(',').omitEmptyStrings().splitToList((String) value)
+                      : List.of(value))) {
                 throw BadRow.value(value, "is not in " + sqlType);
               }
               return value;
             })
-        .exactKey(true);
+        .exactKey(!several);
   }
 }

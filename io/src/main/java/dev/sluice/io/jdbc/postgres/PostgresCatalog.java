@@ -29,7 +29,7 @@ final class PostgresCatalog {
         WHERE typtype = 'd')
       SELECT DISTINCT ON (attnum) attname, format_type(type, modifier), attgenerated <> '',
         attidentity <> '' OR coalesce(pg_get_expr(adbin, adrelid) LIKE '%nextval(%', false),
-        attnotnull AND NOT atthasdef AND depth = 0, coalesce(collisdeterministic, true)
+        attnotnull AND NOT atthasdef AND depth = 0, coalesce(collisdeterministic, true), attidentity = 'a'
       FROM base JOIN pg_attribute ON attrelid = ?::regclass AND attnum = number
       LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum
       LEFT JOIN pg_collation ON pg_collation.oid = attcollation
@@ -72,6 +72,25 @@ final class PostgresCatalog {
         schema);
   }
 
+  /** The sequences that a column owns, or that its default draws on. */
+  static List<String> sequences(Session session, TableName table, String column)
+      throws SQLException {
+    String name = session.dialect().quote(table);
+    return session.texts(
+        """
+        SELECT pg_get_serial_sequence(?, ?)
+        UNION SELECT refobjid::regclass::text FROM pg_attrdef d
+        JOIN pg_attribute ON attrelid = adrelid AND attnum = adnum
+        JOIN pg_depend ON classid = 'pg_attrdef'::regclass AND objid = d.oid
+        JOIN pg_sequence ON seqrelid = refobjid AND seqincrement > 0
+        WHERE adrelid = ?::regclass AND attname = ?
+        """,
+        name,
+        column,
+        name,
+        column);
+  }
+
   static StoredTable describe(Session session, TableName table) throws SQLException {
     String name = session.dialect().quote(table);
     List<StoredColumn> columns =
@@ -83,7 +102,10 @@ final class PostgresCatalog {
                   row.getString(1),
                   row.getString(2),
                   storage.exactKey(storage.exactKey() && row.getBoolean(6)),
-                  StoredColumn.Filling.of(row.getBoolean(3), row.getBoolean(4), row.getBoolean(5)));
+                  row.getBoolean(7)
+                      ? StoredColumn.Filling.FIXED_SEQUENCE
+                      : StoredColumn.Filling.of(
+                          row.getBoolean(3), row.getBoolean(4), row.getBoolean(5)));
             },
             name,
             name);

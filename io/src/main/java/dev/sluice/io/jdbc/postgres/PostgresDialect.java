@@ -2,6 +2,7 @@ package dev.sluice.io.jdbc.postgres;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.CharMatcher;
 import dev.sluice.io.jdbc.Database;
 import dev.sluice.io.jdbc.Ddl;
 import dev.sluice.io.jdbc.Dialect;
@@ -18,6 +19,7 @@ import dev.sluice.model.Type;
 import dev.sluice.model.job.SqlLexer;
 import dev.sluice.model.value.Texts;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -58,8 +60,9 @@ public record PostgresDialect() implements Dialect {
     // The driver would otherwise give the session this machine's time zone.
     new Session(connection, this)
         .execute(
-            "SET TIME ZONE 'UTC'; SET bytea_output = hex; SET standard_conforming_strings = on; SET"
-                + " SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL READ COMMITTED"
+            "SET TIME ZONE 'UTC'; SET bytea_output = hex; SET lc_monetary = 'C'; SET"
+                + " standard_conforming_strings = on; SET SESSION CHARACTERISTICS AS TRANSACTION"
+                + " ISOLATION LEVEL READ COMMITTED"
                 + (access == Database.Access.READ ? ", READ ONLY" : ""));
     return connection;
   }
@@ -108,8 +111,7 @@ public record PostgresDialect() implements Dialect {
   public void advanceSequences(Session session, TableName table, List<StoredColumn> columns)
       throws SQLException {
     for (StoredColumn column : columns) {
-      for (String sequence :
-          session.texts("SELECT pg_get_serial_sequence(?, ?)", quote(table), column.name())) {
+      for (String sequence : PostgresCatalog.sequences(session, table, column.name())) {
         session.texts(
             "SELECT setval(?::regclass, top) FROM (SELECT max("
                 + quote(column.name())
@@ -138,7 +140,11 @@ public record PostgresDialect() implements Dialect {
     return switch (name) {
       case "json", "jsonb" -> ResultColumn.viaText(Type.JSON);
       case "timestamptz" -> ResultColumn.viaText(Type.TIMESTAMPTZ);
-      case "bit", "money", "timetz" -> ResultColumn.viaText(Type.TEXT);
+      case "money" ->
+          ResultColumn.viaText(
+              PostgresTypes.MONEY,
+              text -> new BigDecimal(CharMatcher.anyOf("$,").removeFrom(text)));
+      case "bit", "timetz" -> ResultColumn.viaText(Type.TEXT);
       default -> ResultColumn.standard(result, index);
     };
   }

@@ -119,6 +119,15 @@ final class PostgresStatements extends TableStatements {
         .executeUpdate();
   }
 
+  /**
+   * The driver turns to binary for a statement that is used often, and then spells values its own
+   * way.
+   */
+  @Override
+  protected String spelled(int cell) {
+    return column(cell) + "::text";
+  }
+
   @Override
   protected String beforeValues() {
     return " OVERRIDING SYSTEM VALUE";

@@ -1,5 +1,7 @@
 package dev.sluice.io.jdbc.postgres;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.CharMatcher;
 import dev.sluice.io.jdbc.Storage;
 import dev.sluice.io.jdbc.StoredColumn;
@@ -7,14 +9,18 @@ import dev.sluice.io.jdbc.Wire;
 import dev.sluice.model.BadRow;
 import dev.sluice.model.Cause;
 import dev.sluice.model.Type;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
  * What PostgreSQL's types hold. Types that are not named here take text and judge it themselves.
  */
 final class PostgresTypes {
+  static final Type MONEY = Type.decimal(19, 2);
+
   private static final Wire WIRE = Wire.UNTYPED;
   private static final int MICROSECONDS = 6;
   private static final Pattern UUID_DIGITS = Pattern.compile("\\p{XDigit}{32}");
@@ -47,7 +53,7 @@ final class PostgresTypes {
       case "numeric" -> Storage.of(Storage.decimal(sizes), WIRE);
       case "real" -> Storage.singlePrecision(WIRE);
       case "double precision" -> Storage.of(Type.DOUBLE, WIRE);
-      case "money" -> Storage.of(Type.decimal(19, 2), WIRE);
+      case "money" -> Storage.of(MONEY, WIRE);
       case "boolean" ->
           Storage.of(Type.BOOLEAN, WIRE).then((value, conversions) -> (Boolean) value ? "t" : "f");
       case "date" -> Storage.of(Type.DATE, WIRE);
@@ -62,7 +68,12 @@ final class PostgresTypes {
               .exactKey(true);
       case "text", "character varying" -> text(length, sqlType).exactKey(true);
       case "bpchar" -> text(length, sqlType);
-      case "name" -> text(63, sqlType);
+      case "name" -> matching(sqlType, text -> text.getBytes(UTF_8).length < 64);
+      case "\"char\"" -> matching(sqlType, text -> text.getBytes(UTF_8).length < 2);
+      case "interval", "time with time zone" ->
+          matching(
+              sqlType,
+              text -> !text.matches("(?s).*\\.\\d{" + digits + "}0*[1-9]\\d*(?!\\d| ?[a-rt-z]).*"));
       default -> text(0, sqlType);
     };
   }
@@ -99,6 +110,20 @@ final class PostgresTypes {
           }
           return value;
         });
+  }
+
+  private interface TextTest extends Predicate<String>, Serializable {}
+
+  /** For a type that would cut or round the text that fails a test. */
+  private static Storage matching(String sqlType, TextTest fits) {
+    return text(0, sqlType)
+        .then(
+            (value, conversions) -> {
+              if (!fits.test((String) value)) {
+                throw BadRow.value(value, "does not fit " + sqlType);
+              }
+              return value;
+            });
   }
 
   private static String uuid(String text) {

@@ -1,7 +1,5 @@
 package dev.sluice.io.jdbc.read;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sluice.flow.Note;
 import dev.sluice.flow.Notes;
 import dev.sluice.flow.RunContext;
@@ -50,10 +48,12 @@ final class Cursor implements Participant {
   private final Type type;
   private final UnaryOperator<Object> lessOverlap;
   private final Binding binding;
-  private @Nullable SpooledInput input;
+  private final SpooledInput input;
   private Optional<Object> next = Optional.empty();
 
-  Cursor(Result result, String name, Optional<String> overlap, Binding binding) {
+  Cursor(
+      Result result, SpooledInput input, String name, Optional<String> overlap, Binding binding) {
+    this.input = input;
     this.result = result;
     this.column = result.schema().indexOf(name);
     this.type = result.columns().get(column).type();
@@ -110,10 +110,6 @@ final class Cursor implements Participant {
     return Phase.SOURCES;
   }
 
-  void watch(SpooledInput rows) {
-    input = rows;
-  }
-
   private StateFile file() {
     List<String> identity =
         new ArrayList<>(
@@ -136,7 +132,7 @@ final class Cursor implements Participant {
   /**
    * The query for what is new. The next cursor is taken first, so that no row can slip in below it.
    */
-  Query narrow(Session session) throws SQLException, IOException {
+  Query narrow() throws IOException {
     String name = result.quoted(column);
     boolean afresh =
         binding.run().fromScratch()
@@ -144,7 +140,7 @@ final class Cursor implements Participant {
     if (afresh && !binding.run().dryRun()) {
       file().delete();
     }
-    try {
+    try (Session session = result.open()) {
       Optional<Object> from =
           afresh
               ? Optional.empty()
@@ -155,20 +151,23 @@ final class Cursor implements Participant {
                           Conversions.PLAIN.exact(
                               kept.path("value").asText(), Type.parse(kept.path("type").asText())));
       Query rows =
-          from.map(
-                  value ->
+          from.map(lessOverlap)
+              .map(
+                  least ->
                       result
                           .query()
                           .where(
                               new Query(
-                                  name + " >= ? OR " + name + " IS NULL",
-                                  List.of(lessOverlap.apply(value)))))
+                                  session.dialect().atLeastOrNull(name, least), List.of(least)),
+                              session.dialect()))
               .orElse(result.query());
       next =
           rows.select("max(" + name + ")", List.of())
               .onlyRow(session, result.columns().get(column).getter())
               .get(0);
       return rows;
+    } catch (SQLException e) {
+      throw result.failure(e);
     } catch (BadRow e) {
       throw new JobFailure("cannot use " + name + " as a cursor: " + e.getMessage(), e);
     }
@@ -177,12 +176,11 @@ final class Cursor implements Participant {
   /** Stays at the lowest rejected row, so that it is read again until it loads. */
   @Override
   public List<Note> settle(Notes notes, RunContext context) throws IOException {
-    SpooledInput source = requireNonNull(input);
-    try (SpooledInput.SourceRows rows = source.records(notes, context.work())) {
+    try (SpooledInput.SourceRows rows = input.records(notes, context.work())) {
       notes.forEachReject(
           context.work(),
           reject -> {
-            if (reject.row().position().input() == source.tap().input()) {
+            if (reject.row().position().input() == input.index()) {
               holdAt(rows.row(reject.row().position()).get(column), reject);
             }
           });
@@ -191,8 +189,9 @@ final class Cursor implements Participant {
   }
 
   private void holdAt(@Nullable Object value, Reject reject) {
-    // Only the database knows the order of its text, so there the cursor does not move at all.
+    // Only the database knows the order of its text, and a rejected group stands for unknown rows.
     if (value instanceof String
+        || binding.mixesRows()
         || (value == null && result.labels().get(column).equals(reject.cause().column()))) {
       next = Optional.empty();
     } else if (value != null) {

@@ -2,7 +2,9 @@ package dev.sluice.io.jdbc.read;
 
 import dev.sluice.flow.step.Binding;
 import dev.sluice.flow.step.BoundSource;
+import dev.sluice.flow.step.RunSettings;
 import dev.sluice.flow.step.Source;
+import dev.sluice.flow.step.SpooledInput;
 import dev.sluice.io.file.Headers;
 import dev.sluice.io.jdbc.Database;
 import dev.sluice.io.jdbc.DatabaseUrls;
@@ -63,10 +65,21 @@ public record DatabaseSource(
     try (Session session = database.open(Database.Access.READ)) {
       Query rows = rows(session, binding.job().variables());
       Result result = describe(rows, session, database, binding);
+      SpooledInput input = new SpooledInput(result.name(), result.schema(), binding);
       Optional<Cursor> incremental =
-          cursor.map(column -> binding.join(new Cursor(result, column, overlap, binding)));
-      return new BoundQuery(
-          result, partition.map(column -> new Partitions(result, column)), incremental, binding);
+          cursor.map(column -> binding.join(new Cursor(result, input, column, overlap, binding)));
+      Optional<Partitions> ranges = partition.map(column -> new Partitions(result, column));
+      int mostRows = binding.run().glance() ? RunSettings.GLANCE_ROWS : 0;
+      return ranges.isPresent() && mostRows == 0
+          ? new PartitionedQuery(result, ranges.get(), incremental, input.index())
+          : input.fetchedBy(
+              sink ->
+                  new QueryReading(
+                          result,
+                          new Partitions.Range(
+                              incremental.isPresent() ? incremental.get().narrow() : rows, 0, 0),
+                          mostRows)
+                      .into(sink));
     } catch (SQLException e) {
       throw database.failure("cannot use", e);
     }

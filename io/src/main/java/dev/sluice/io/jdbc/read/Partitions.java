@@ -38,6 +38,11 @@ final class Partitions {
   private final ResultColumn column;
 
   Partitions(Result result, String name) {
+    if (result.query().sql().matches("(?is).*\\border\\s+by\\b[^()]*")) {
+      throw new Mistake(
+          "with partition the rows come range by range, which would overrule the query's order by;"
+              + " leave out one of them");
+    }
     int index = result.schema().indexOf(name);
     this.name = result.quoted(index);
     this.column = result.columns().get(index);
@@ -62,7 +67,9 @@ final class Partitions {
             .onlyRow(session, ResultSet::getLong);
     List<Range> ranges =
         new ArrayList<>(
-            List.of(new Range(rows.where(new Query(below, List.of(cuts.get(0)))), 0, 0)));
+            List.of(
+                new Range(
+                    rows.where(new Query(below, List.of(cuts.get(0))), session.dialect()), 0, 0)));
     for (int i = 0; i < cuts.size(); i++) {
       boolean last = i + 1 == cuts.size();
       Query within =
@@ -71,7 +78,9 @@ final class Partitions {
               List.copyOf(cuts.subList(i, last ? i + 1 : i + 2)));
       ranges.add(
           new Range(
-              rows.where(within), (i + 1L) << RECORD_BITS, (Long) before.get(i).orElseThrow()));
+              rows.where(within, session.dialect()),
+              (i + 1L) << RECORD_BITS,
+              (Long) before.get(i).orElseThrow()));
     }
     return ranges;
   }

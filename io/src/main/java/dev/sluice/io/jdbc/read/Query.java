@@ -3,6 +3,7 @@ package dev.sluice.io.jdbc.read;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
+import dev.sluice.io.jdbc.Dialect;
 import dev.sluice.io.jdbc.ResultColumn;
 import dev.sluice.io.jdbc.Session;
 import dev.sluice.model.job.SqlLexer;
@@ -69,9 +70,11 @@ record Query(String sql, List<Object> parameters) implements Serializable {
         Stream.concat(values.stream(), parameters.stream()).toList());
   }
 
-  Query where(Query condition) {
+  Query where(Query condition, Dialect dialect) {
     return new Query(
-        select("*", List.of()).sql + " WHERE " + condition.sql,
+        new Query(dialect.keepingOrder(sql), parameters).select("*", List.of()).sql
+            + " WHERE "
+            + condition.sql,
         Stream.concat(parameters.stream(), condition.parameters.stream()).toList());
   }
 

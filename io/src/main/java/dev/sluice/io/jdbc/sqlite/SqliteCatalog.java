@@ -1,9 +1,11 @@
 package dev.sluice.io.jdbc.sqlite;
 
 import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.Storage;
 import dev.sluice.io.jdbc.StoredColumn;
 import dev.sluice.io.jdbc.StoredTable;
 import dev.sluice.io.jdbc.TableName;
+import dev.sluice.model.value.Texts;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -49,7 +51,7 @@ final class SqliteCatalog {
                 new StoredColumn(
                     row.getString(1),
                     row.getString(2),
-                    SqliteTypes.storage(row.getString(2)),
+                    storage(session, table, row.getString(1), row.getString(2)),
                     StoredColumn.Filling.of(
                         row.getBoolean(3), rowId.contains(row.getString(1)), row.getBoolean(4))),
             name);
@@ -81,5 +83,25 @@ final class SqliteCatalog {
         indexes,
         traits,
         referrers.stream().filter(other -> !other.equals(name)).toList());
+  }
+
+  /** Timestamps are compared as text, so they must be spelled as those that the table has. */
+  private static Storage storage(Session session, TableName table, String column, String declared)
+      throws SQLException {
+    Storage usual = SqliteTypes.storage(declared);
+    boolean withT =
+        usual.type().hasDate()
+            && session
+                .texts(
+                    "SELECT "
+                        + session.dialect().quote(column)
+                        + " FROM "
+                        + session.dialect().quote(table)
+                        + " LIMIT 100")
+                .stream()
+                .findFirst()
+                .filter(text -> text.matches("[\\d-]{10}T.*"))
+                .isPresent();
+    return withT ? usual.then((value, conversions) -> Texts.of(value).replace(' ', 'T')) : usual;
   }
 }

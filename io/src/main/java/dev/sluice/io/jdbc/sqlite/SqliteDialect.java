@@ -22,6 +22,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.temporal.TemporalAccessor;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -141,6 +142,19 @@ public record SqliteDialect() implements Dialect {
     // Otherwise the rename would trip over the views of the table that has just been dropped.
     session.execute("PRAGMA legacy_alter_table = ON");
     Dialect.super.exchange(session, old, draft);
+  }
+
+  /** Times are text here, in several spellings that do not sort alike. */
+  @Override
+  public String atLeastOrNull(String column, Object value) {
+    return value instanceof TemporalAccessor
+        ? "coalesce(julianday(" + column + ") >= julianday(?), true)"
+        : Dialect.super.atLeastOrNull(column, value);
+  }
+
+  @Override
+  public boolean tellsCaseApart() {
+    return false;
   }
 
   @Override

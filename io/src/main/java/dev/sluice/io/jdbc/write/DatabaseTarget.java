@@ -22,14 +22,18 @@ import dev.sluice.model.InvalidJob;
 import dev.sluice.model.JobFailure;
 import dev.sluice.model.Mistake;
 import dev.sluice.model.Schema;
+import dev.sluice.model.schema.Index;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +49,7 @@ final class DatabaseTarget implements Participant {
   private final Set<TableName> claimed = new LinkedHashSet<>();
   private final List<Reshaping> reshapings = new ArrayList<>();
   private @Nullable Settlement settlement;
+  private final Set<String> indexNames = new HashSet<>();
   private boolean prepared;
 
   /** The closing transaction while it is open, and what it takes to make it again. */
@@ -73,13 +78,28 @@ final class DatabaseTarget implements Participant {
       TableWrite write =
           given.indexes().isEmpty()
               ? given
-              : given.avoiding(database.dialect().takenIndexNames(session, name));
+              : given.avoiding(
+                  Stream.concat(
+                          database.dialect().takenIndexNames(session, name).stream(),
+                          indexNames.stream())
+                      .toList());
+      write.indexes().stream()
+          .map(Index::name)
+          .filter(index -> !index.isEmpty())
+          .forEach(indexNames::add);
       List<TableTarget> earlier =
           tables.stream().filter(other -> other.shape().table().name().equals(name)).toList();
       Optional<StoredTable> expected =
           earlier.isEmpty() ? stored : Optional.of(Iterables.getLast(earlier).shape().table());
       Ddl ddl = database.dialect().ddl(session);
       Schema rows = input.schema().allUsed();
+      if (!database.dialect().tellsCaseApart()
+          && rows.names().stream().map(column -> column.toLowerCase(Locale.ROOT)).distinct().count()
+              < rows.size()) {
+        throw new Mistake(
+            "two columns have names that differ in case alone, which this database takes for one;"
+                + " rename one");
+      }
       Optional<Reshaping> reshaping =
           stored
               .filter(table -> earlier.isEmpty())
@@ -163,6 +183,16 @@ final class DatabaseTarget implements Participant {
     } catch (SQLException e) {
       throw database.failure("cannot prepare the tables in", e);
     }
+  }
+
+  /** Whether an earlier write of this job empties the same table. */
+  boolean isReplacedBefore(TableTarget table) {
+    return tables.subList(0, tables.indexOf(table)).stream()
+        .map(TableTarget::shape)
+        .anyMatch(
+            other ->
+                other.mode() == Mode.REPLACE
+                    && other.table().name().equals(table.shape().table().name()));
   }
 
   /** The deferred loads up to a table's own, or none if that is not deferred. */

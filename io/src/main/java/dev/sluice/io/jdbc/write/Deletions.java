@@ -7,6 +7,7 @@ import dev.sluice.flow.Count;
 import dev.sluice.flow.Note;
 import dev.sluice.flow.Notes;
 import dev.sluice.flow.Spool;
+import dev.sluice.flow.TooManyRejects;
 import dev.sluice.flow.Topic;
 import dev.sluice.flow.spill.Entry;
 import dev.sluice.flow.spill.KeyRange;
@@ -73,12 +74,28 @@ final class Deletions {
       for (SortedRuns rows : wanted) {
         lookUp(rows, spool);
       }
+      boolean mayCascade = !load.dryRun() && load.plan().table().has(StoredTable.Trait.ROW_BY_ROW);
+      long before = mayCascade ? countRows() : 0;
       long deleted = deleteUnwanted(new Notes(spool.finish()).runs(keys, work));
+      if (mayCascade && countRows() < before - deleted) {
+        throw unsafe(
+            "that would also delete rows that the input has, as they refer to rows that it lacks");
+      }
       if (nullKeys > 0 && !load.dryRun()) {
         statements.deleteNullKeys();
       }
       return counted(load, session, deleted + nullKeys);
     }
+  }
+
+  private long countRows() throws SQLException {
+    return session.number(
+        "SELECT count(*) FROM " + session.dialect().quote(load.plan().table().name()));
+  }
+
+  private TooManyRejects unsafe(String reason) {
+    return new TooManyRejects(
+        "mirror removed nothing from " + load.plan().table().name().name() + ", as " + reason);
   }
 
   private void add(Spool spool, List<@Nullable String> key, int role) throws IOException {
@@ -106,11 +123,17 @@ final class Deletions {
     List<List<String>> doomed = new ArrayList<>();
     List<List<String>> held = new ArrayList<>();
     long count = 0;
+    boolean awaitsTwin = false;
     try (Merge entries = sorted.open(KeyRange.ALL)) {
       Entry previous = null;
       for (Entry entry = entries.next(); entry != null; previous = entry, entry = entries.next()) {
         ByteSource payload = entry.payload();
-        if (payload.read() == PRESENT && (previous == null || !previous.sameGroup(entry))) {
+        boolean newKey = previous == null || !previous.sameGroup(entry);
+        if (newKey && awaitsTwin) {
+          break;
+        }
+        awaitsTwin = payload.read() == WANTED;
+        if (!awaitsTwin && newKey) {
           doomed.add(
               load.plan().key().stream()
                   .map(cell -> (String) requireNonNull(RowCodec.readValue(payload)))
@@ -122,6 +145,9 @@ final class Deletions {
           doomed.clear();
         }
       }
+    }
+    if (awaitsTwin) {
+      throw unsafe("the table changed while its keys were being compared");
     }
     delete(doomed, held);
     deleteHeld(held);

@@ -91,10 +91,7 @@ final class Loader {
           Deletions.counted(
               load,
               session,
-              emptied
-                  ? 0
-                  : session.update(
-                      "DELETE FROM " + session.dialect().quote(load.plan().table().name()))));
+              emptied ? 0 : session.dialect().deleteAll(session, load.plan().table().name())));
     }
     for (Progress.LaneState start : progress.lanes()) {
       try (Lane lane =
@@ -158,10 +155,7 @@ final class Loader {
   private void advanceSequences() throws SQLException, IOException {
     List<StoredColumn> numbered =
         load.plan().columns().stream()
-            .filter(
-                column ->
-                    column.filling() == StoredColumn.Filling.SEQUENCE
-                        && column.storage().type().isNumber())
+            .filter(column -> column.filling().isNumbered() && column.storage().type().isNumber())
             .toList();
     if (numbered.isEmpty() || load.dryRun()) {
       return;

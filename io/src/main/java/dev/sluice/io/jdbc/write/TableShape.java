@@ -216,6 +216,20 @@ record TableShape(StoredTable table, List<String> changes, Mode mode, List<Strin
     List<Integer> keyCells =
         key.stream().map(name -> names.indexOf(actual.column(name).name())).toList();
     IntPredicate updated = cell -> !keyCells.contains(cell) && !kept.contains(names.get(cell));
+    IntStream.range(0, columns.size())
+        .filter(
+            cell ->
+                !key.isEmpty()
+                    && updated.test(cell)
+                    && columns.get(cell).filling() == StoredColumn.Filling.FIXED_SEQUENCE)
+        .findFirst()
+        .ifPresent(
+            cell -> {
+              throw new Mistake(
+                  "the database lets no one update the identity column '"
+                      + names.get(cell)
+                      + "'; drop it from the rows, or list it under insert_only");
+            });
     return new LoadPlan(
         actual,
         columns,

@@ -148,7 +148,7 @@ final class TableTarget implements BoundStep {
 
   /** Whatever the ledger says of a table that is empty now is out of date. */
   private boolean startsAfresh() {
-    return empty || binding.run().fromScratch();
+    return empty || binding.run().fromScratch() || owner.isReplacedBefore(this);
   }
 
   private void skipLoadedFiles(Session session, Optional<Ledger> ledger) throws SQLException {
@@ -159,7 +159,7 @@ final class TableTarget implements BoundStep {
       if (write.mode().isPresent()
           && (!seen.add(hash) || (ledger.isPresent() && ledger.get().hasFile(session, hash)))
           && skipped.add(file)) {
-        binding.decline(file);
+        binding.decline(file, info);
         binding.remark(
             "skipped " + each.name() + ", whose content was already appended to " + name().name());
       }
@@ -191,6 +191,14 @@ final class TableTarget implements BoundStep {
 
   /** Creates what is missing. */
   void prepare(Session session) throws SQLException {
+    if (skipped.stream().anyMatch(binding::isWanted)
+        && input.paths().values().stream().flatMap(List::stream).anyMatch(BoundStep::mixesRows)) {
+      throw new InvalidJob(
+          info.location()
+              + ": this append has loaded some of the files before, but another write still needs"
+              + " them, and a group or unique step would mix their rows with the new ones; move"
+              + " loaded files away with archive");
+    }
     boolean dryRun = binding.run().dryRun();
     StoredTable table = shape.table();
     Ledger ledger = null;

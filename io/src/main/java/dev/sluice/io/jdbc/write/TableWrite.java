@@ -148,7 +148,7 @@ public record TableWrite(
             () -> {
               Database database =
                   DatabaseUrls.resolve(db, binding.job().connections(), binding.host());
-              binding.addEffect(database + " " + table);
+              binding.addEffect(database + " " + table, input, info);
               return binding
                   .shared(JobDatabases.class, JobDatabases::new)
                   .target(database, binding)

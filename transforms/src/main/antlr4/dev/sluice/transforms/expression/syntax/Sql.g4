@@ -24,6 +24,7 @@ value
   | value '[' expression ']'                                           # index
   | value '.' field                                                    # member
   | op=('-' | '+') value                                               # sign
+  | value AT_TIME_ZONE value                                           # atZone
   | value op='^' value                                                 # binary
   | value op=('*' | '/' | '%') value                                   # binary
   | value op=('+' | '-') value                                         # binary
@@ -32,6 +33,7 @@ value
 
 primary
   : STRING                                                             # text
+  | ESCAPED_STRING                                                     # escapedText
   | NUMBER                                                             # number
   | what=(NULL | TRUE | FALSE)                                         # keyword
   | INTERVAL STRING                                                    # interval
@@ -49,7 +51,7 @@ primary
 
 when: WHEN expression THEN expression;
 
-type: NAME NAME? ('(' NUMBER (',' NUMBER)? ')')?;
+type: NAME NAME* ('(' NUMBER (',' NUMBER)? ')')?;
 
 name: NAME | CAST | EXTRACT | POSITION | SUBSTRING | TRIM | INTERVAL | ESCAPE | FROM | FOR | END
   | BOTH | LEADING | TRAILING;
@@ -63,7 +65,9 @@ FALSE: 'false'; FOR: 'for'; FROM: 'from'; ILIKE: 'ilike'; IN: 'in'; INTERVAL: 'i
 LEADING: 'leading'; LIKE: 'like'; NOT: 'not'; NULL: 'null'; OR: 'or'; POSITION: 'position';
 SUBSTRING: 'substring'; THEN: 'then'; TRAILING: 'trailing'; TRIM: 'trim'; TRUE: 'true'; WHEN: 'when';
 
-NUMBER: ([0-9]+ ('.' [0-9]+)? | '.' [0-9]+) ('e' [+-]? [0-9] [0-9]? [0-9]?)?;
+AT_TIME_ZONE: 'at' [ \t\r\n]+ 'time' [ \t\r\n]+ 'zone';
+ESCAPED_STRING: 'e\'' (~['\\] | '\\' . | '\'\'')* '\'';
+NUMBER: ([0-9]+ ('.' [0-9]*)? | '.' [0-9]+) ('e' [+-]? [0-9] [0-9]? [0-9]?)?;
 STRING: '\'' (~'\'' | '\'\'')* '\'';
 QUOTED: '"' (~'"' | '""')* '"';
 NAME: LETTER (LETTER | [0-9])*;
