@@ -41,11 +41,15 @@ public final class Output implements Closeable {
   private long read;
   private long passed;
   private long filtered;
+  private final Meter meter;
+  private long meteredRows;
+  private long meteredRejects;
 
   public Output(int step, WorkFolder folder, Receiver receiver) {
     this.step = step;
     this.folder = folder;
     this.receiver = receiver;
+    this.meter = Meter.of(folder);
   }
 
   public int step() {
@@ -124,11 +128,25 @@ public final class Output implements Closeable {
    * Ends the batch. Rows of different elements must not share one, as other rows may lie between.
    */
   public void flush() {
+    tellMeter();
     if (!rows.isEmpty()) {
       RowBatch batch = new RowBatch(rows);
       rows = new ArrayList<>(rows.size());
       bytes = 0;
       receiver.batch(batch);
+    }
+  }
+
+  private void tellMeter() {
+    if (read > meteredRows) {
+      // A record's size leaves out its line break.
+      meter.read(read - meteredRows, bytes + read - meteredRows);
+      meteredRows = read;
+    }
+    long rejects = counts.getOrDefault(Count.REJECTED, 0L);
+    if (rejects > meteredRejects) {
+      meter.rejected(rejects - meteredRejects);
+      meteredRejects = rejects;
     }
   }
 

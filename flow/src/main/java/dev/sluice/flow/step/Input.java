@@ -2,10 +2,12 @@ package dev.sluice.flow.step;
 
 import dev.sluice.flow.Notes;
 import dev.sluice.flow.spill.WorkFolder;
+import dev.sluice.model.BadRow;
 import dev.sluice.model.Position;
 import dev.sluice.model.value.Notation;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 
@@ -46,6 +48,20 @@ public interface Input {
   /** Gives records as they stand in the input. Positions are asked for in rising order. */
   interface Records extends Closeable {
     String at(Position position) throws IOException;
+
+    /** Starts a file like the input, for some of these records, unless the input is no file. */
+    default Optional<Excerpt> excerpt(Path file, WorkFolder work) throws IOException {
+      return Optional.empty();
+    }
+
+    @Override
+    default void close() throws IOException {}
+  }
+
+  /** Some of an input's records as a file of their own, which is complete once this is closed. */
+  interface Excerpt extends Closeable {
+    /** Adds the record that was found last, or throws {@link BadRow} if the file cannot hold it. */
+    void add() throws IOException;
 
     @Override
     default void close() throws IOException {}

@@ -1,17 +1,27 @@
 package dev.sluice.io.file;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.flow.Notes;
 import dev.sluice.flow.spill.WorkFolder;
 import dev.sluice.flow.step.Input;
 import dev.sluice.flow.step.RunSettings;
+import dev.sluice.model.BadRow;
 import dev.sluice.model.JobFailure;
 import dev.sluice.model.Position;
 import dev.sluice.model.value.Notation;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** One file of a read, as the driver knows it. */
@@ -106,7 +116,7 @@ final class FileInput implements Input {
   }
 
   /** Reads forward, and jumps over parts in which nothing is asked for. */
-  private static final class Finder implements Records {
+  private final class Finder implements Records {
     private final List<Part> parts;
     private int part;
     private @Nullable RecordCursor cursor;
@@ -130,6 +140,39 @@ final class FileInput implements Input {
         raw = reached == position.record() ? open.raw() : "";
       }
       return raw;
+    }
+
+    @Override
+    public Optional<Excerpt> excerpt(Path target, WorkFolder work) throws IOException {
+      if (!repeatable) {
+        return Optional.empty();
+      }
+      OutputStream plain = FileUtils.openOutputStream(target.toFile());
+      OutputStream out =
+          new BufferedOutputStream(
+              file.isCompressed() ? new GZIPOutputStream(plain) : plain, 1 << 16);
+      RecordCopier copier;
+      try {
+        copier = content.copier(CloseShieldOutputStream.wrap(out), work);
+      } catch (BadRow unfit) {
+        out.close();
+        Files.delete(target);
+        return Optional.empty();
+      }
+      return Optional.of(
+          new Excerpt() {
+            @Override
+            public void add() throws IOException {
+              copier.add(requireNonNull(cursor));
+            }
+
+            @Override
+            public void close() throws IOException {
+              try (out) {
+                copier.finish();
+              }
+            }
+          });
     }
 
     @Override

@@ -42,8 +42,12 @@ public final class Formats {
     return format;
   }
 
+  public static List<String> names() {
+    return ALL.stream().map(FileFormat::name).toList();
+  }
+
   private static FileFormat find(Options options, Setting path) {
-    List<String> names = ALL.stream().map(FileFormat::name).toList();
+    List<String> names = names();
     Optional<Setting> named = options.find("format");
     if (named.isPresent()) {
       return ALL.get(named.get().as(name -> Names.require("format", name, names)));

@@ -1,7 +1,11 @@
 package dev.sluice.io.file;
 
+import dev.sluice.flow.spill.WorkFolder;
+import dev.sluice.model.BadRow;
+import dev.sluice.model.Cause;
 import dev.sluice.model.Column;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
 
@@ -26,5 +30,10 @@ public interface OpenFile {
   /** Whether 1.234 could have a thousands mark even if nothing else in the file says so. */
   default boolean suggestsDecimalComma() {
     return false;
+  }
+
+  /** Starts a file like this one, for some of its records. Throws {@link BadRow} if it cannot. */
+  default RecordCopier copier(OutputStream out, WorkFolder work) throws IOException {
+    throw new BadRow(Cause.Code.LIMIT, "records of this format cannot be copied");
   }
 }

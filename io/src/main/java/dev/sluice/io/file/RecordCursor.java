@@ -1,8 +1,11 @@
 package dev.sluice.io.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.model.BadRow;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Steps through the records of a part. It passes over empty ones. */
@@ -26,4 +29,14 @@ public interface RecordCursor extends Closeable {
 
   /** The record as the file has it, or as near to that as text comes. */
   String raw() throws IOException;
+
+  /** Writes the record's own bytes, in a text format. */
+  default void copyTo(OutputStream out) throws IOException {
+    out.write(raw().getBytes(UTF_8));
+  }
+
+  /** What the format's writer needs to make the record again. Throws {@link BadRow}. */
+  default @Nullable Object[] writable() throws IOException {
+    return values();
+  }
 }

@@ -1,13 +1,19 @@
 package dev.sluice.io.json;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Splitter;
 import dev.sluice.flow.Parallel;
+import dev.sluice.flow.spill.WorkFolder;
 import dev.sluice.flow.step.RunSettings;
 import dev.sluice.io.file.EmptyFile;
 import dev.sluice.io.file.FileFormat;
 import dev.sluice.io.file.FormatReader;
 import dev.sluice.io.file.OpenFile;
 import dev.sluice.io.file.Part;
+import dev.sluice.io.file.RecordCopier;
 import dev.sluice.io.file.RecordCursor;
+import dev.sluice.io.text.TextCopier;
 import dev.sluice.io.text.TextFile;
 import dev.sluice.model.BadRow;
 import dev.sluice.model.Column;
@@ -17,6 +23,7 @@ import dev.sluice.model.job.Options;
 import dev.sluice.model.job.Setting;
 import dev.sluice.model.value.Json;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +62,7 @@ public final class JsonArray {
               Runtime.getRuntime().availableProcessors(),
               JsonArray::survey)
           .forEach(keys::add);
-      return new Records(all, keys.reader());
+      return new Records(all, keys.reader(), records);
     };
   }
 
@@ -141,7 +148,8 @@ public final class JsonArray {
     return keys;
   }
 
-  private record Records(ArrayRange range, ObjectReader objects) implements OpenFile, Part {
+  private record Records(ArrayRange range, ObjectReader objects, String path)
+      implements OpenFile, Part {
     @Override
     public List<Column> columns() {
       return objects.columns();
@@ -155,7 +163,7 @@ public final class JsonArray {
     @Override
     public List<Part> parts(long splitBytes) throws IOException {
       return range.split(splitBytes).stream()
-          .<Part>map(part -> new Records(part, objects))
+          .<Part>map(part -> new Records(part, objects, path))
           .toList();
     }
 
@@ -172,6 +180,15 @@ public final class JsonArray {
     @Override
     public RecordCursor open() throws IOException {
       return new Cursor(range.elements(), objects);
+    }
+
+    @Override
+    public RecordCopier copier(OutputStream out, WorkFolder work) throws IOException {
+      List<String> keys = path.isEmpty() ? List.of() : Splitter.on('.').splitToList(path);
+      String start =
+          keys.stream().map(key -> "{" + Json.print(Json.node(key)) + ":").collect(joining());
+      return TextCopier.enclosed(
+          range.file(), out, start + "[\n", ",\n", "\n]" + "}".repeat(keys.size()) + "\n");
     }
   }
 
@@ -205,6 +222,11 @@ public final class JsonArray {
     @Override
     public String raw() {
       return elements.scanner.raw();
+    }
+
+    @Override
+    public void copyTo(OutputStream out) throws IOException {
+      elements.scanner.copyTo(elements.offset, out);
     }
 
     @Override

@@ -46,8 +46,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -143,7 +145,17 @@ public record JsonFolder(String folder, Schema schema) implements Source {
 
     @Override
     public Records records(Notes notes, WorkFolder work) {
-      return position -> new String(bytes(SHOWN_BYTES), UTF_8).strip();
+      return new Records() {
+        @Override
+        public String at(Position position) throws IOException {
+          return new String(bytes(SHOWN_BYTES), UTF_8).strip();
+        }
+
+        @Override
+        public Optional<Excerpt> excerpt(Path copy, WorkFolder unused) {
+          return Optional.of(() -> FileUtils.copyFile(file, copy.toFile()));
+        }
+      };
     }
   }
 

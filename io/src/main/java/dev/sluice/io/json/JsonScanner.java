@@ -11,6 +11,7 @@ import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 
 /**
  * Finds where the values of a JSON text begin and end, by its quotes and brackets alone. So an
@@ -170,5 +171,14 @@ final class JsonScanner implements Closeable {
   @Override
   public void close() throws IOException {
     in.close();
+  }
+
+  /** Writes the last value, which began at that offset, however long it is. */
+  void copyTo(long from, OutputStream out) throws IOException {
+    if (value.size() == offset() - from) {
+      out.write(value.toArray());
+    } else {
+      file.copy(from, offset(), out);
+    }
   }
 }

@@ -2,11 +2,14 @@ package dev.sluice.io.parquet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.flow.spill.WorkFolder;
 import dev.sluice.io.file.EmptyFile;
 import dev.sluice.io.file.Headers;
 import dev.sluice.io.file.OpenFile;
 import dev.sluice.io.file.Part;
+import dev.sluice.io.file.RecordCopier;
 import dev.sluice.io.file.RecordCursor;
+import dev.sluice.io.file.RewritingCopier;
 import dev.sluice.io.file.SourceFile;
 import dev.sluice.model.BadRow;
 import dev.sluice.model.Column;
@@ -15,6 +18,7 @@ import dev.sluice.model.Schema;
 import dev.sluice.model.Type;
 import dev.sluice.model.value.Json;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
@@ -104,6 +108,15 @@ record RowGroups(
   public RecordCursor open() throws IOException {
     Footer footer = footer(file);
     return Footer.decode(() -> new Cursor(this, footer));
+  }
+
+  @Override
+  public RecordCopier copier(OutputStream out, WorkFolder work) {
+    return new RewritingCopier(
+        new ParquetWriter(PagePacker.Compression.SNAPPY, ParquetWriter.Unit.MICROS),
+        Schema.of(columns),
+        out,
+        work);
   }
 
   private record Pages(Map<ColumnDescriptor, PageReader> columns, long rows)

@@ -1,8 +1,12 @@
 package dev.sluice.io.sheet;
 
+import com.google.common.collect.Iterables;
+import dev.sluice.flow.spill.WorkFolder;
 import dev.sluice.io.file.OpenFile;
 import dev.sluice.io.file.Part;
+import dev.sluice.io.file.RecordCopier;
 import dev.sluice.io.file.RecordCursor;
+import dev.sluice.io.file.RewritingCopier;
 import dev.sluice.io.file.SourceFile;
 import dev.sluice.io.xml.RecordText;
 import dev.sluice.model.BadRow;
@@ -14,10 +18,12 @@ import dev.sluice.model.value.Conversions;
 import dev.sluice.model.value.Json;
 import dev.sluice.model.value.Texts;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,12 +63,54 @@ record SheetRecords(
     }
   }
 
-  private @Nullable Object[] values(List<@Nullable Object> cells) {
+  /** Starts with the titles and the header, each in its row. */
+  @Override
+  public RecordCopier copier(OutputStream out, WorkFolder work) throws IOException {
+    try (Workbook workbook = Workbook.open(file.path())) {
+      String name = workbook.sheetNames().get(sheet);
+      RewritingCopier copier =
+          new RewritingCopier(
+              workbook.format().equals("ods")
+                  ? new OdsWriter(name, false)
+                  : new XlsxWriter(name, false),
+              Schema.of(
+                  IntStream.range(0, span()).mapToObj(i -> new Column("#" + i, Type.ANY)).toList()),
+              out,
+              work);
+      SheetRows rows = workbook.rows(sheet);
+      boolean more = rows.next();
+      for (long number = 1; number <= headerRow; number++) {
+        boolean filled = more && rows.number() == number;
+        copier.add(spanned(filled ? rows.cells() : List.of()), 0);
+        more = filled ? rows.next() : more;
+      }
+      return copier;
+    }
+  }
+
+  /** How many of the sheet's columns reach to the last of ours. */
+  private int span() {
+    return Iterables.getLast(places) + 1;
+  }
+
+  private @Nullable Object[] spanned(List<@Nullable Object> cells) {
+    @Nullable Object[] copy = new Object[span()];
+    for (int i = 0; i < Math.min(copy.length, cells.size()); i++) {
+      copy[i] = cells.get(i) instanceof SheetRows.Flaw flaw ? flaw.shown() : cells.get(i);
+    }
+    return copy;
+  }
+
+  private void checkWidth(List<@Nullable Object> cells) {
     if (cells.stream().skip(width).anyMatch(cell -> !SheetRows.shown(cell).isEmpty())) {
       throw new BadRow(
           Cause.Code.MALFORMED,
           "has " + Texts.count(cells.size(), "cell") + " for " + Texts.count(width, "column"));
     }
+  }
+
+  private @Nullable Object[] values(List<@Nullable Object> cells) {
+    checkWidth(cells);
     @Nullable Object[] values = new Object[columns.size()];
     for (int i = 0; i < values.length && places.get(i) < cells.size(); i++) {
       Object cell = cells.get(places.get(i));
@@ -108,6 +156,15 @@ record SheetRecords(
         throw RecordText.oversized();
       }
       return records.values(rows.cells());
+    }
+
+    @Override
+    public @Nullable Object[] writable() {
+      if (rows.text.isOversized()) {
+        throw RecordText.oversized();
+      }
+      records.checkWidth(rows.cells());
+      return records.spanned(rows.cells());
     }
 
     /** A JSON object of the cells, as for any source that is not text. */

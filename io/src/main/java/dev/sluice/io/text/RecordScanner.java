@@ -8,6 +8,7 @@ import dev.sluice.model.Cause;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -41,6 +42,7 @@ public final class RecordScanner implements Closeable {
   private int start;
   private int end;
   private long line;
+  private long recordOffset;
   private @Nullable String oversizedStart;
   private @Nullable String flaw;
 
@@ -68,6 +70,7 @@ public final class RecordScanner implements Closeable {
       return false;
     }
     line = nextLine;
+    recordOffset = offset;
     flaw = scan(quoting.quote() != 0);
     if (flaw != null) {
       // The quote may be a stray one, so only its line is lost.
@@ -236,6 +239,15 @@ public final class RecordScanner implements Closeable {
                 new String(buffer, start, Math.min(SHOWN_BYTES, end - start), charset))
             + "..."
         : new String(buffer, start, end - start, charset);
+  }
+
+  /** Writes the record with its line break, however long it is. */
+  void copyTo(OutputStream out) throws IOException {
+    if (isOversized()) {
+      range.file().copy(recordOffset, offset(), out);
+    } else {
+      out.write(buffer, start, at - start);
+    }
   }
 
   private boolean isOversized() {

@@ -14,6 +14,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -182,6 +183,13 @@ public final class TextFile implements Serializable {
           "has bytes that are not "
               + encoding
               + "; if the file has another encoding, set encoding in the read");
+    }
+  }
+
+  /** Copies what {@link #open} gives from one offset up to another. */
+  public void copy(long from, long to, OutputStream out) throws IOException {
+    try (InputStream in = open(from)) {
+      IOUtils.copyLarge(in, out, 0, to - from);
     }
   }
 }

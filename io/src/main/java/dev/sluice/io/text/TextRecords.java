@@ -1,10 +1,13 @@
 package dev.sluice.io.text;
 
+import dev.sluice.flow.spill.WorkFolder;
 import dev.sluice.io.file.OpenFile;
 import dev.sluice.io.file.Part;
+import dev.sluice.io.file.RecordCopier;
 import dev.sluice.io.file.RecordCursor;
 import dev.sluice.model.Column;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +29,11 @@ public record TextRecords(
   @Override
   public boolean suggestsDecimalComma() {
     return body.quoting().delimiter() == ';';
+  }
+
+  @Override
+  public RecordCopier copier(OutputStream out, WorkFolder work) throws IOException {
+    return TextCopier.below(body, out);
   }
 
   private record TextPart(TextRange range, RecordParser parser) implements Part {
@@ -69,6 +77,11 @@ public record TextRecords(
     @Override
     public String raw() {
       return scanner.raw();
+    }
+
+    @Override
+    public void copyTo(OutputStream out) throws IOException {
+      scanner.copyTo(out);
     }
 
     @Override

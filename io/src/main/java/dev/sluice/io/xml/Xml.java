@@ -2,6 +2,7 @@ package dev.sluice.io.xml;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.sluice.flow.spill.WorkFolder;
 import dev.sluice.flow.step.RunSettings;
 import dev.sluice.io.file.EmptyFile;
 import dev.sluice.io.file.FileFormat;
@@ -9,6 +10,7 @@ import dev.sluice.io.file.FormatReader;
 import dev.sluice.io.file.Headers;
 import dev.sluice.io.file.OpenFile;
 import dev.sluice.io.file.Part;
+import dev.sluice.io.file.RecordCopier;
 import dev.sluice.io.file.RecordCursor;
 import dev.sluice.io.file.SourceFile;
 import dev.sluice.model.BadRow;
@@ -21,6 +23,7 @@ import dev.sluice.model.job.Setting;
 import dev.sluice.model.value.Json;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -117,6 +120,11 @@ public final class Xml {
     @Override
     public RecordCursor open() throws IOException {
       return new Cursor(this, new XmlRows(file, row));
+    }
+
+    @Override
+    public RecordCopier copier(OutputStream out, WorkFolder work) throws IOException {
+      return XmlCopier.start(row, out);
     }
 
     @Nullable Object value(String column, @Nullable JsonNode node) {

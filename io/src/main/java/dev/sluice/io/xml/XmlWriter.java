@@ -41,14 +41,17 @@ record XmlWriter(String root, String row) implements FormatWriter {
 
   @Override
   public void assemble(List<Content> contents, OutputStream out) throws IOException {
-    out.write(
-        ("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<"
-                + XmlNames.encode(root)
-                + " xmlns:xsi=\""
-                + XmlRows.XSI
-                + "\">\n")
-            .getBytes(UTF_8));
+    out.write(opening(root));
     contents.get(0).copyTo(out);
     out.write(("</" + XmlNames.encode(root) + ">\n").getBytes(UTF_8));
+  }
+
+  static byte[] opening(String root) {
+    return ("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<"
+            + XmlNames.encode(root)
+            + " xmlns:xsi=\""
+            + XmlRows.XSI
+            + "\">\n")
+        .getBytes(UTF_8);
   }
 }

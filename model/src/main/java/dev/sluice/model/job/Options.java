@@ -16,9 +16,12 @@ public final class Options {
   private final Map<String, Setting> given = new LinkedHashMap<>();
   private final Set<String> asked = new LinkedHashSet<>();
 
+  private final Optional<Probe> probe;
+
   Options(Setting owner, List<Setting> entries) {
     this.owner = owner;
     entries.forEach(entry -> given.put(entry.name(), entry));
+    this.probe = Optional.ofNullable(given.get(Probe.KEY)).flatMap(entry -> Probe.at(entry.node()));
   }
 
   <T> T read(Function<Options, T> reading) {
@@ -59,6 +62,7 @@ public final class Options {
 
   public Optional<Setting> find(String key) {
     asked.add(key);
+    probe.ifPresent(listener -> listener.keys().add(key));
     return Optional.ofNullable(given.get(key)).filter(setting -> !setting.isNull());
   }
 
@@ -68,6 +72,7 @@ public final class Options {
   }
 
   public Setting require(String key) {
+    probe.ifPresent(listener -> listener.required().add(key));
     return find(key)
         .orElseThrow(
             () -> {

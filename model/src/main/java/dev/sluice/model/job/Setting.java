@@ -30,11 +30,17 @@ public record Setting(String name, Node node, Variables variables, Mistakes mist
     return new Setting(childName, child, variables, mistakes);
   }
 
+  private void tellProbe(Probe.Use use, List<String> details) {
+    Probe.at(node).ifPresent(probe -> probe.read(use, details));
+  }
+
   public boolean isMapping() {
+    tellProbe(Probe.Use.ANY, List.of());
     return node instanceof Node.Mapping;
   }
 
   public boolean isSequence() {
+    tellProbe(Probe.Use.ANY, List.of());
     return node instanceof Node.Sequence;
   }
 
@@ -43,6 +49,7 @@ public record Setting(String name, Node node, Variables variables, Mistakes mist
   }
 
   public Node.Scalar scalar() {
+    tellProbe(Probe.Use.TEXT, List.of());
     if (node instanceof Node.Scalar scalar) {
       return scalar;
     }
@@ -72,6 +79,7 @@ public record Setting(String name, Node node, Variables variables, Mistakes mist
   }
 
   public boolean flag() {
+    tellProbe(Probe.Use.FLAG, List.of());
     try {
       return (Boolean) Conversions.PLAIN.exact(text(), Type.BOOLEAN);
     } catch (BadRow e) {
@@ -80,6 +88,7 @@ public record Setting(String name, Node node, Variables variables, Mistakes mist
   }
 
   public int atLeast(int least) {
+    tellProbe(Probe.Use.NUMBER, List.of(Integer.toString(least)));
     String digits = text().strip();
     if (!digits.matches("\\d{1,9}") || Integer.parseInt(digits) < least) {
       throw mistake(
@@ -93,11 +102,13 @@ public record Setting(String name, Node node, Variables variables, Mistakes mist
         Stream.of(choices.getEnumConstants())
             .map(choice -> choice.name().toLowerCase(Locale.ROOT))
             .toList();
+    tellProbe(Probe.Use.CHOICE, names);
     return choices.getEnumConstants()[as(text -> Names.require(name, text, names))];
   }
 
   /** The items of a list; any other value is a list of itself. */
   public List<Setting> items() {
+    Probe.at(node).ifPresent(Probe::readItems);
     if (node instanceof Node.Sequence sequence) {
       return sequence.items().stream().map(item -> child(name, item)).toList();
     }
@@ -110,6 +121,7 @@ public record Setting(String name, Node node, Variables variables, Mistakes mist
 
   /** The values of a map, each named by its key. */
   public List<Setting> entries() {
+    tellProbe(Probe.Use.MAP, List.of());
     if (isNull()) {
       return List.of();
     }
@@ -132,11 +144,13 @@ public record Setting(String name, Node node, Variables variables, Mistakes mist
 
   /** Reads a map of options. Each key that the reading does not ask for is a mistake. */
   public <T> T options(Function<Options, T> reading) {
+    tellProbe(Probe.Use.OPTIONS, List.of());
     return new Options(this, entries()).read(reading);
   }
 
   /** The same, where a single value is short for the named option. */
   public <T> T options(String shorthand, Function<Options, T> reading) {
+    tellProbe(Probe.Use.OPTIONS, List.of(shorthand));
     return isMapping() || isNull()
         ? options(reading)
         : new Options(this, List.of(child(shorthand, node))).read(reading);

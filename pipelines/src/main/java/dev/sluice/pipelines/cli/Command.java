@@ -3,6 +3,7 @@ package dev.sluice.pipelines.cli;
 import dev.sluice.flow.step.Host;
 import dev.sluice.model.InvalidJob;
 import dev.sluice.model.JobFailure;
+import dev.sluice.pipelines.progress.StatusStream;
 import dev.sluice.pipelines.run.Failures;
 import java.io.IOException;
 import picocli.CommandLine.Option;
@@ -29,7 +30,12 @@ abstract class Command {
   }
 
   final int fail(JobFailure failure, Host host) {
-    host.err().println((failure instanceof InvalidJob ? "" : "failed: ") + failure.getMessage());
+    host.err()
+        .println(
+            (failure instanceof InvalidJob
+                    ? ""
+                    : StatusStream.paint(host.err(), StatusStream.Colour.RED, "failed: "))
+                + failure.getMessage());
     if (verbose) {
       failure.printStackTrace(host.err());
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableMap;
 import dev.sluice.flow.step.Host;
+import dev.sluice.pipelines.progress.StatusStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -38,6 +39,10 @@ public final class Sluice implements CommandLine.IVersionProvider {
           .put("copy", CopyCommand::new)
           .put("convert", ConvertCommand::new)
           .put("schema", SchemaCommand::new)
+          .put("runs", RunsCommand::new)
+          .put("rejects", RejectsCommand::new)
+          .put("job-schema", JobSchemaCommand::new)
+          .put("completion", CompletionCommand::new)
           .buildOrThrow();
 
   private Sluice() {}
@@ -45,7 +50,11 @@ public final class Sluice implements CommandLine.IVersionProvider {
   public static void main(String[] arguments) {
     Logging.configure(List.of(arguments).contains("--verbose"));
     PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), false, UTF_8);
-    PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+    PrintStream err =
+        new StatusStream(
+            new FileOutputStream(FileDescriptor.err),
+            Boolean.getBoolean("sluice.terminal"),
+            System.getenv());
     System.setErr(err);
     System.exit(
         execute(new Host(Path.of("").toAbsolutePath(), System.getenv(), out, err), arguments));

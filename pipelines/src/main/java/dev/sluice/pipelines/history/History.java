@@ -4,11 +4,14 @@ import dev.sluice.flow.PathLock;
 import dev.sluice.flow.StateFile;
 import dev.sluice.flow.step.Host;
 import dev.sluice.model.InvalidJob;
+import dev.sluice.model.JobFailure;
 import dev.sluice.pipelines.report.Report;
 import dev.sluice.pipelines.report.Status;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -56,9 +59,18 @@ public record History(Path folder) {
     return folder.resolve(id).resolve("rejects.jsonl");
   }
 
-  /** Where the run keeps what it takes to give its rejected records back as files. */
-  public Path mending(String id) {
-    return folder.resolve(id).resolve("mend");
+  /** Where the run keeps the rejected records of the job with that index, as files. */
+  public Path mending(String id, int job) {
+    return folder.resolve(id).resolve("mend").resolve("job-" + (job + 1));
+  }
+
+  /** For a run that goes on after so many jobs that an earlier one completed. */
+  public void copyMending(String from, String to, int jobs) throws IOException {
+    for (int job = 0; job < jobs; job++) {
+      if (Files.exists(mending(from, job))) {
+        FileUtils.copyDirectory(mending(from, job).toFile(), mending(to, job).toFile());
+      }
+    }
   }
 
   /** The newest first. */
@@ -92,12 +104,12 @@ public record History(Path folder) {
   }
 
   public Report load(String id) throws IOException {
-    Report report = Report.fromJson(record(id).read().orElseThrow());
+    Report report = read(id);
     if (report.status() != Status.RUNNING) {
       return report;
     }
     try (PathLock dead = PathLock.tryAcquire(liveness(id)).orElse(null)) {
-      Report latest = Report.fromJson(record(id).read().orElseThrow());
+      Report latest = read(id);
       return dead != null && latest.status() == Status.RUNNING
           ? latest.failed("the process was killed", Optional.empty())
           : latest;
@@ -105,7 +117,18 @@ public record History(Path folder) {
   }
 
   public void delete(String id) throws IOException {
+    // The report goes first, so that no run is listed with half of its files.
+    record(id).delete();
     FileUtils.deleteDirectory(folder.resolve(id).toFile());
+  }
+
+  private Report read(String id) throws IOException {
+    try {
+      return Report.fromJson(
+          record(id).read().orElseThrow(() -> new NoSuchFileException(reportFile(id).toString())));
+    } catch (IllegalArgumentException | DateTimeException e) {
+      throw new JobFailure(reportFile(id) + " is damaged; delete its folder", e);
+    }
   }
 
   private StateFile record(String id) {

@@ -60,13 +60,18 @@ final class Steps {
           UserStep.KIND,
           new StepKind("write", (body, nested) -> target(body)));
 
+  /** The keys that tell which kind of source or target the other options are for. */
+  static final List<String> SOURCES = List.of("file", "db", "http", "dates", "folder", "java");
+
+  static final List<String> TARGETS = List.of("file", "db", "java");
+
   private Steps() {}
 
   static Source source(Setting body) {
     return body.options(
         "file",
         options ->
-            switch (variant(options, List.of("file", "db", "http", "dates", "folder", "java"))) {
+            switch (variant(options, SOURCES)) {
               case "http" -> HttpSource.parse(options);
               case "db" -> DatabaseSource.parse(options);
               case "dates" -> Dates.parse(options);
@@ -80,7 +85,7 @@ final class Steps {
     return body.options(
         "file",
         options ->
-            switch (variant(options, List.of("file", "db", "java"))) {
+            switch (variant(options, TARGETS)) {
               case "db" -> TableWrite.parse(options);
               case "java" -> WriterStep.parse(options);
               default -> FileWrite.parse(options);

@@ -6,11 +6,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.flow.Count;
 import dev.sluice.flow.Notes;
 import dev.sluice.flow.step.StepInfo;
+import dev.sluice.model.Cause;
 import dev.sluice.model.Names;
 import dev.sluice.model.value.Json;
+import dev.sluice.model.value.Texts;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -33,7 +36,27 @@ public record JobReport(
     List<CauseCount> causes) {
 
   /** The rejects of one step, column and code, with the message of the first. */
-  public record CauseCount(String step, String column, String code, String example, long count) {}
+  public record CauseCount(String step, String column, String code, String example, long count) {
+    /** The same for all rejects of one cause. */
+    public List<String> key() {
+      // The names of the rules that failed are what tells one validation from another.
+      int values = example.indexOf(" (");
+      String rules = values < 0 ? example : example.substring(0, values);
+      return List.of(step, column, code, code.equals(Cause.Code.VALIDATION.label()) ? rules : "");
+    }
+
+    @Override
+    public String toString() {
+      return String.format(
+          Locale.ROOT,
+          "%,d x %s at %s%s: %s",
+          count,
+          code,
+          step,
+          column.isEmpty() ? "" : " in " + column,
+          Texts.printable(example, 120));
+    }
+  }
 
   /** A job that has yet to run, or that has no rows to tell of. */
   public static JobReport blank(String name, Status status, List<StepInfo> steps) {
@@ -70,6 +93,11 @@ public record JobReport(
 
   public long rejected() {
     return steps.stream().mapToLong(step -> step.count(Count.REJECTED)).sum();
+  }
+
+  /** The time of all phases together. */
+  public BigDecimal totalSeconds() {
+    return seconds.values().stream().reduce(BigDecimal.ZERO, BigDecimal::add);
   }
 
   /** The first step of that name. */

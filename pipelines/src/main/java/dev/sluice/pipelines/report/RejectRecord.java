@@ -21,6 +21,11 @@ public record RejectRecord(
     String code,
     String message,
     String raw) {
+  /** This reject as a cause that has come up once. */
+  public JobReport.CauseCount cause() {
+    return new JobReport.CauseCount(step, column.orElse(""), code, message, 1);
+  }
+
   String toLine() {
     return Json.print(
             Json.NODES

@@ -37,27 +37,15 @@ public final class Summary {
       report.jobs().stream()
           .flatMap(job -> job.causes().stream())
           .limit(2 * SHOWN)
-          .forEach(
-              cause ->
-                  lines.add(
-                      String.format(
-                          Locale.ROOT,
-                          "  %,d x %s at %s%s: %s",
-                          cause.count(),
-                          cause.code(),
-                          cause.step(),
-                          cause.column().isEmpty() ? "" : " in " + cause.column(),
-                          Texts.printable(cause.example(), 120))));
+          .forEach(cause -> lines.add("  " + cause));
       lines.add("all rejects: " + rejects);
+      lines.add("to mend them: sluice rejects " + report.id() + " --to DIR");
     }
     return lines;
   }
 
   private static void describe(JobReport job, boolean dryRun, List<String> lines) {
-    BigDecimal seconds =
-        job.seconds().values().stream()
-            .reduce(BigDecimal.ZERO, BigDecimal::add)
-            .setScale(1, RoundingMode.HALF_UP);
+    BigDecimal seconds = job.totalSeconds().setScale(1, RoundingMode.HALF_UP);
     lines.add(
         job.name()
             + ": "

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -66,7 +67,7 @@ public record Inspection(
         samples.add(new Sample(kept.info(), kept.input(), rows));
       }
       Path log = work.newFile();
-      RejectLog.append(log, job.steps(), binding.inputs(), notes, work);
+      RejectLog.append(log, Optional.empty(), job.steps(), binding.inputs(), notes, work);
       try (Stream<RejectRecord> rejects = RejectRecord.in(log)) {
         return new Inspection(
             samples, rejects.limit(mostRows).toList(), notes.rejected(), binding.detected());

@@ -12,6 +12,7 @@ import dev.sluice.flow.step.Participant;
 import dev.sluice.io.file.JobFiles;
 import dev.sluice.model.InvalidJob;
 import dev.sluice.pipelines.job.Task;
+import dev.sluice.pipelines.progress.ProgressWatch;
 import dev.sluice.pipelines.report.JobReport;
 import dev.sluice.pipelines.report.RejectLog;
 import dev.sluice.pipelines.report.Status;
@@ -22,6 +23,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Takes one job through its phases: check, prepare, run, settle, commit. */
@@ -51,6 +53,12 @@ final class JobRun implements AutoCloseable {
 
   /** Does everything up to making the results visible. */
   void execute() throws IOException {
+    try (ProgressWatch progress = new ProgressWatch(job.name(), work, binding.host().err())) {
+      execute(progress);
+    }
+  }
+
+  private void execute(ProgressWatch progress) throws IOException {
     BoundJob bound = BoundJob.of(job, binding);
     binding.mistakes().throwIfAny();
     checkOwnFiles();
@@ -64,16 +72,20 @@ final class JobRun implements AutoCloseable {
     touched = true;
     runner = bound.usesFlink(options) ? "Flink" : "DirectRunner";
     endPhase("prepare");
+    progress.reading(binding.inputBytes());
     RunContext context = binding.context(work);
     try {
       notes = bound.runPipeline(options, context);
       endPhase("pipeline");
+      progress.finishing();
       settle(bound, context);
     } catch (TooManyRejects e) {
       forEach(Participant::rewind);
       throw e;
     }
     forEach(Participant::commit);
+    // Rows may go to the same terminal now.
+    progress.close();
     forEach(Participant::publish);
     endPhase("commit");
   }
@@ -120,7 +132,7 @@ final class JobRun implements AutoCloseable {
   }
 
   /** Adds the rejects to the file, and tells what the job came to. */
-  JobReport report(Status status, Path rejects) throws IOException {
+  JobReport report(Status status, Path rejects, Path mending) throws IOException {
 
     return new JobReport(
         job.name(),
@@ -130,7 +142,8 @@ final class JobRun implements AutoCloseable {
         binding.detected(),
         Stream.concat(binding.remarks().stream(), notes.remarks().stream()).toList(),
         seconds,
-        RejectLog.append(rejects, job.steps(), binding.inputs(), notes, work));
+        RejectLog.append(
+            rejects, Optional.of(mending), job.steps(), binding.inputs(), notes, work));
   }
 
   private void forEach(Worker<Participant> phase) throws IOException {

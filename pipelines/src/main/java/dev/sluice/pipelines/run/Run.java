@@ -127,7 +127,7 @@ public final class Run {
     List<JobReport> done =
         file.tasks().size() < 2 || options.settings().fromScratch() || options.settings().dryRun()
             ? List.of()
-            : sequence.resume(rejects);
+            : sequence.resume(report.id(), rejects);
     for (int i = 0; i < done.size(); i++) {
       report =
           report.with(i, done.get(i).remarking("completed by an earlier run, and not run again"));
@@ -180,11 +180,15 @@ public final class Run {
         // A load can still turn out to be invalid, if it finds that its rows differ from an
         // unfinished run's.
         touched |= run.hasTouched() && !(e instanceof InvalidJob);
-        report = report.with(index, run.report(Status.FAILED, rejects));
+        report =
+            report.with(
+                index, run.report(Status.FAILED, rejects, history.mending(report.id(), index)));
         throw e;
       }
       // The report comes first: until the progress is forgotten, a rerun would give the same one.
-      update(report.with(index, run.report(Status.COMPLETED, rejects)));
+      update(
+          report.with(
+              index, run.report(Status.COMPLETED, rejects, history.mending(report.id(), index))));
       run.finish();
       return run.archive();
     }

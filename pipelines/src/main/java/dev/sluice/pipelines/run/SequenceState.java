@@ -63,7 +63,7 @@ final class SequenceState {
    * Takes over the completed jobs and their rejects, unless anything that they depend on has
    * changed.
    */
-  List<JobReport> resume(Path rejects) throws IOException {
+  List<JobReport> resume(String run, Path rejects) throws IOException {
     JsonNode earlier = state.read().orElse(NullNode.instance);
     JsonNode jobs = earlier.path("done");
     boolean same = earlier.path("digest").asText().equals(digest.get());
@@ -83,6 +83,7 @@ final class SequenceState {
       return List.of();
     }
     jobs.forEach(done::add);
+    History.of(host).copyMending(earlier.path("run").asText(), run, jobs.size());
     Path theirs = History.of(host).rejects(earlier.path("run").asText());
     if (Files.exists(theirs)) {
       try (FileChannel copy =

@@ -2,6 +2,7 @@ package dev.sluice.io.jdbc.write;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import dev.sluice.flow.Meter;
 import dev.sluice.flow.Note;
 import dev.sluice.flow.Spool;
 import dev.sluice.flow.TooManyRejects;
@@ -37,6 +38,7 @@ final class Lane implements Closeable {
   private final RejectBudget budget;
   private final Spool rejects;
   private final Spool stored;
+  private final Meter meter;
   private Progress.LaneState state;
   private long uncommittedRefusals;
 
@@ -64,6 +66,7 @@ final class Lane implements Closeable {
     this.load = load;
     this.staged = staged;
     this.budget = budget;
+    this.meter = Meter.of(work);
     this.rejects = new Spool(Topic.REJECTS, work);
     this.stored = new Spool(load.stored(), work);
     this.state = Progress.LaneState.fresh(number, range);
@@ -146,6 +149,8 @@ final class Lane implements Closeable {
     }
     state = next;
     budget.spend(outcome.counts().refused());
+    meter.rejected(outcome.counts().refused());
+    meter.loaded(load.step(), state.number(), state.counts().stored() + state.counts().refused());
     for (StagedRow row : batch) {
       account(row, outcome.refusals(), load.carriesRows());
     }

@@ -1,5 +1,7 @@
 package dev.sluice.io.jdbc.write;
 
+import dev.sluice.flow.Count;
+import dev.sluice.flow.Meter;
 import dev.sluice.flow.Note;
 import dev.sluice.flow.Notes;
 import dev.sluice.flow.Parallel;
@@ -40,6 +42,12 @@ final class Loader {
     this.context = context;
     this.staged = before.runs(load.staged(), context.work());
     this.budget = new RejectBudget(load.rejectLimit(), before);
+    Meter.of(context.work())
+        .loading(
+            load.step(),
+            before.count(load.step(), Count.IN)
+                - before.count(load.step(), Count.FILTERED)
+                - before.count(load.step(), Count.REJECTED));
   }
 
   /** A transaction for each batch, on several connections where order cannot matter. */

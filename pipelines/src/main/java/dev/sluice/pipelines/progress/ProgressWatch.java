@@ -1,0 +1,163 @@
+package dev.sluice.pipelines.progress;
+
+import dev.sluice.flow.Meter;
+import dev.sluice.flow.spill.WorkFolder;
+import dev.sluice.model.value.Texts;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Timer;
+import java.util.TimerTask;
+
+/** Shows how far a job has come, if its messages go to a {@link StatusStream}. */
+public final class ProgressWatch implements AutoCloseable {
+  private static final long QUIET_MILLIS = 1000;
+  private static final long SAMPLE_MILLIS = 200;
+  private static final int BAR_CELLS = 14;
+
+  private enum Phase {
+    CHECKING,
+    STARTING,
+    READING,
+    LOADING,
+    FINISHING
+  }
+
+  /** When a phase was first seen to have done something. Rates leave out the wait before that. */
+  private record Start(Phase phase, long nanos, long rows, long done) {}
+
+  private final String job;
+  private final Meter meter;
+  private final PrintStream err;
+  private final long began = System.nanoTime();
+  private final Optional<Timer> timer;
+  private Phase phase = Phase.CHECKING;
+  private long inputBytes;
+  private Start start = new Start(Phase.CHECKING, began, 0, 0);
+  private boolean closed;
+
+  public ProgressWatch(String job, WorkFolder work, PrintStream err) {
+    this.job = Texts.printable(job, 24);
+    this.meter = Meter.watch(work);
+    this.err = err;
+    this.timer =
+        err instanceof StatusStream status && !status.interval().isZero()
+            ? Optional.of(schedule(status))
+            : Optional.empty();
+  }
+
+  private Timer schedule(StatusStream status) {
+    Timer ticks = new Timer("sluice-progress", true);
+    long interval = status.interval().toMillis();
+    ticks.schedule(
+        new TimerTask() {
+          private long next = Math.max(interval, QUIET_MILLIS);
+          private long waited;
+
+          @Override
+          public void run() {
+            waited += SAMPLE_MILLIS;
+            boolean due = waited >= next;
+            next += due ? interval : 0;
+            sample(status, due);
+          }
+        },
+        SAMPLE_MILLIS,
+        SAMPLE_MILLIS);
+    return ticks;
+  }
+
+  /** The pipeline starts, on input of that size if it is known. */
+  public synchronized void reading(OptionalLong bytes) {
+    phase = Phase.STARTING;
+    inputBytes = bytes.orElse(0);
+  }
+
+  public synchronized void finishing() {
+    phase = Phase.FINISHING;
+  }
+
+  private synchronized void sample(StatusStream status, boolean show) {
+    Meter.Counted counted = meter.counted();
+    if (phase != Phase.FINISHING && counted.rows() > 0) {
+      phase = Phase.READING;
+    }
+    // A load that is one transaction comes after the pipeline.
+    Phase now =
+        counted.loaded() < counted.toLoad() || (counted.toLoad() > 0 && phase == Phase.READING)
+            ? Phase.LOADING
+            : phase;
+    long rows = now == Phase.LOADING ? counted.loaded() : counted.rows();
+    long done = now == Phase.LOADING ? counted.loaded() : counted.bytes();
+    long all = now == Phase.LOADING ? counted.toLoad() : now == Phase.READING ? inputBytes : 0;
+    if (start.phase() != now || start.rows() == 0) {
+      start = new Start(now, System.nanoTime(), rows, done);
+    }
+    if (show && !closed) {
+      String share = all == 0 ? "" : share(Math.min(0.99, (double) done / all), status.isLive());
+      status.show(
+          job
+              + ": "
+              + now.name().toLowerCase(Locale.ROOT)
+              + share
+              + ", "
+              + figures(rows, done, all, counted.rejected()));
+    }
+  }
+
+  private String share(double part, boolean withBar) {
+    int filled = (int) Math.round(part * BAR_CELLS);
+    String bar =
+        " "
+            + StatusStream.paint(err, StatusStream.Colour.CYAN, "█".repeat(filled))
+            + "░".repeat(BAR_CELLS - filled);
+    return (withBar ? bar : "") + " " + (int) (100 * part) + "%";
+  }
+
+  private String figures(long rows, long done, long all, long rejected) {
+    double seconds = (System.nanoTime() - start.nanos()) / 1e9;
+    List<String> figures = new ArrayList<>();
+    if (rows > 0) {
+      figures.add(Texts.count(rows, "row"));
+    }
+    if (rows > start.rows()) {
+      figures.add(String.format(Locale.ROOT, "%,.0f/s", (rows - start.rows()) / seconds));
+    }
+    if (rejected > 0) {
+      figures.add(
+          StatusStream.paint(
+              err,
+              StatusStream.Colour.YELLOW,
+              String.format(Locale.ROOT, "%,d rejected", rejected)));
+    }
+    figures.add(
+        done > start.done() && done < all
+            ? clock(Math.ceil(seconds * (all - done) / (done - start.done()))) + " left"
+            : clock((System.nanoTime() - began) / 1e9) + " so far");
+    return String.join(", ", figures);
+  }
+
+  private static String clock(double seconds) {
+    Duration time = Duration.ofSeconds((long) seconds);
+    return String.format(
+        Locale.ROOT,
+        time.toHours() > 0 ? "%d:%02d:%02d" : "%2$d:%3$02d",
+        time.toHours(),
+        time.toMinutesPart(),
+        time.toSecondsPart());
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    timer.ifPresent(Timer::cancel);
+    meter.close();
+    if (err instanceof StatusStream status) {
+      status.erase();
+    }
+  }
+}
