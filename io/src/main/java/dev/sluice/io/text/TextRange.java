@@ -31,7 +31,10 @@ public record TextRange(TextFile file, Quoting quoting, long from, long firstLin
           rest = scanner.rest();
         }
       }
-      ranges.add(rest);
+      // An empty range would claim the line of a last record that has no line break.
+      if (rest.from < scanner.offset()) {
+        ranges.add(rest);
+      }
     }
     return ranges;
   }

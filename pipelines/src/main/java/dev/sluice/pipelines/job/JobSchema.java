@@ -8,9 +8,12 @@ import dev.sluice.model.Location;
 import dev.sluice.model.job.Probe;
 import dev.sluice.model.value.Json;
 import dev.sluice.pipelines.jobtest.JobTest;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -43,12 +46,17 @@ public final class JobSchema {
           "branches",
           List.of(Map.of()),
           "steps",
-          List.of(READ));
+          List.of(READ),
+          "include",
+          "no://file");
 
   private final Host host;
 
   /** A place in a job: its key, and how to make a whole job that has a value there. */
   private record Slot(String key, UnaryOperator<Object> job) {}
+
+  /** What the parser asked of a map that had these options. */
+  private record Reading(Map<String, Object> given, Probe probe) {}
 
   private JobSchema(Host host) {
     this.host = host;
@@ -66,8 +74,7 @@ public final class JobSchema {
             .put("title", "Sluice job");
     schema.putArray("allOf").add(Shapes.reference("job"));
     ObjectNode definitions = schema.putObject("definitions");
-    // A file may have jobs, an include or sql in place of steps.
-    definitions.set("job", options(new Slot("job", job -> job), Map.of()).without("required"));
+    definitions.set("job", options(new Slot("job", job -> job), Map.of()));
     definitions.set("step", step());
     definitions.set(
         "source",
@@ -160,22 +167,40 @@ public final class JobSchema {
   }
 
   private ObjectNode options(Slot slot, Map<String, Object> start) {
+    Reading plain = read(slot, start);
+    List<Reading> readings = new ArrayList<>(List.of(plain));
+    // One option can bring others with it, or take the place of a required one.
+    plain.probe().keys().stream()
+        .filter(key -> !plain.given().containsKey(key))
+        .forEach(key -> readings.add(read(slot, with(start, key, sample(slot, key)))));
+    ObjectNode map = Shapes.closedMap();
+    ObjectNode properties = map.putObject("properties");
+    Set<String> required = new LinkedHashSet<>(plain.probe().required());
+    for (Reading reading : readings) {
+      required.retainAll(reading.probe().required());
+      for (String key : reading.probe().keys()) {
+        if (!properties.has(key)) {
+          properties.set(
+              key,
+              value(new Slot(key, value -> slot.job().apply(with(reading.given(), key, value)))));
+        }
+      }
+    }
+    if (!required.isEmpty()) {
+      required.forEach(map.putArray("required")::add);
+    }
+    return map;
+  }
+
+  /** A missing option ends the reading, so each trial gets one further. */
+  private Reading read(Slot slot, Map<String, Object> start) {
     Map<String, Object> given = new LinkedHashMap<>(start);
     Probe probe = new Probe();
-    // A missing option ends the reading, so each trial gets one further.
     do {
       probe.required().forEach(key -> given.putIfAbsent(key, sample(slot, key)));
       parse(slot, with(given, Probe.KEY, probe));
     } while (!given.keySet().containsAll(probe.required()));
-    ObjectNode map = Shapes.closedMap();
-    ObjectNode properties = map.putObject("properties");
-    for (String key : probe.keys()) {
-      properties.set(key, value(new Slot(key, value -> slot.job().apply(with(given, key, value)))));
-    }
-    if (!probe.required().isEmpty()) {
-      probe.required().forEach(map.putArray("required")::add);
-    }
-    return map;
+    return new Reading(given, probe);
   }
 
   private static Object sample(Slot slot, String key) {
