@@ -51,6 +51,16 @@ public final class Names {
                 + "'; spell it exactly");
   }
 
+  /** The constant of an enum that a name means. */
+  public static <E extends Enum<E>> E constant(String what, String name, Class<E> choices) {
+    List<E> all = List.of(choices.getEnumConstants());
+    return all.get(
+        require(
+            what,
+            name,
+            all.stream().map(choice -> choice.name().toLowerCase(Locale.ROOT)).toList()));
+  }
+
   /** "; did you mean …", or else a list of what there is. */
   public static String suggestion(String name, Collection<String> candidates) {
     ToIntFunction<String> distance =

@@ -73,7 +73,7 @@ public final class RowMatchers {
   }
 
   private static boolean same(@Nullable Object actual, @Nullable Object expected) {
-    return actual instanceof Number && expected instanceof Number
+    return (actual instanceof Number && expected instanceof Number)
         ? Comparisons.compare(actual, expected, Conversions.PLAIN) == 0
         : Objects.deepEquals(actual, expected);
   }

@@ -1,5 +1,7 @@
 package dev.sluice.dsl;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
@@ -40,7 +42,7 @@ public abstract sealed class StepList<S extends StepList<S>> permits Job, Branch
 
   /** Names the step before, for the report and the rejects. */
   public final S named(String name) {
-    Node.Mapping last = (Node.Mapping) Iterables.getLast(steps);
+    Node.Mapping last = (Node.Mapping) requireNonNull(Iterables.getLast(steps));
     return with(
         ImmutableList.<Node>builder()
             .addAll(steps.subList(0, steps.size() - 1))
@@ -101,7 +103,7 @@ public abstract sealed class StepList<S extends StepList<S>> permits Job, Branch
 
   /** Makes the branches of the step before keep their parameters to themselves. */
   public final S isolateContext() {
-    Node.Mapping last = (Node.Mapping) Iterables.getLast(steps);
+    Node.Mapping last = (Node.Mapping) requireNonNull(Iterables.getLast(steps));
     Node.Entry body = last.entries().get(0);
     Nodes nodes = new Nodes(last.location());
     Node isolated =

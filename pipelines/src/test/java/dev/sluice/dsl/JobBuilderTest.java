@@ -126,9 +126,11 @@ public class JobBuilderTest {
     TestDatabase db = trial.database(TestDatabase.Kind.SQLITE);
     trial.file(
         "in.jsonl",
-        "{\"code\":\"hats\",\"attributes\":[\"size\"],\"rank\":1}\n"
-            + "{\"code\":\" \",\"attributes\":[],\"rank\":2}\n"
-            + "{\"code\":\"bags\",\"attributes\":[\"a\"]}\n");
+        """
+        {"code":"hats","attributes":["size"],"rank":1}
+        {"code":" ","attributes":[],"rank":2}
+        {"code":"bags","attributes":["a"]}
+        """);
     Job.Result result =
         run(
             Job.reading("families", Place.file("in.jsonl"))

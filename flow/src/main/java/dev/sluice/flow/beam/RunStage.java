@@ -87,7 +87,9 @@ public final class RunStage<T> extends PTransform<PCollection<T>, StepOutput> {
                     name,
                     Optional.ofNullable(
                         RowCodec.readValue(
-                            new ByteSource(Iterables.getOnlyElement(current.sideInput(view)))))));
+                            new ByteSource(
+                                requireNonNull(
+                                    Iterables.getOnlyElement(current.sideInput(view))))))));
         out = new Output(plan.step, plan.context.work(), this);
         worker = plan.stage.start(out, plan.context.withParameters(values));
       }
@@ -106,6 +108,7 @@ public final class RunStage<T> extends PTransform<PCollection<T>, StepOutput> {
     }
 
     @Teardown
+    @SuppressWarnings("EffectivelyPrivate") // Beam wants it public.
     public void release() throws IOException {
       if (out != null) {
         out.close();

@@ -118,7 +118,7 @@ public final class Binding implements AutoCloseable {
       return step;
     }
     kept.add(new Keep(link.info(), input.schema(), step));
-    return Iterables.getLast(kept);
+    return requireNonNull(Iterables.getLast(kept));
   }
 
   /** Gives the index by which rows name the input. */
@@ -256,7 +256,7 @@ public final class Binding implements AutoCloseable {
    */
   public Path scratchFile() throws IOException {
     scratch.add(work.isPresent() ? work.get().newFile() : Files.createTempFile("sluice", null));
-    return Iterables.getLast(scratch);
+    return requireNonNull(Iterables.getLast(scratch));
   }
 
   /** Something for the closing summary and the report. */

@@ -20,7 +20,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** A {@code write} by a {@link RowWriter}. */
+/** A write by a {@link RowWriter}. */
 public record WriterStep(RowWriter writer) implements Step {
   public static WriterStep parse(Options options) {
     return new WriterStep(UserCode.create(options, "java", RowWriter.class));

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
  * @param header the index of the header row, or -1 if the file is empty
  */
 record CsvSample(TextRange start, List<List<String>> rows, List<TextRange> rests, int header) {
-  private static final String DELIMITERS = ",;\t|";
+  private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
   private static final int MOST_RECORDS = 200;
   private static final int MOST_BYTES = 1 << 20;
 
@@ -64,7 +64,7 @@ record CsvSample(TextRange start, List<List<String>> rows, List<TextRange> rests
   /** Takes the delimiter with which most rows are as wide as the header. */
   static CsvSample detect(TextRange start, boolean findsTitles) throws IOException {
     List<CsvSample> samples = new ArrayList<>();
-    for (char delimiter : DELIMITERS.toCharArray()) {
+    for (char delimiter : DELIMITERS) {
       samples.add(
           take(
               start.with(new Quoting(delimiter, start.quoting().quote(), start.quoting().escape())),

@@ -21,7 +21,7 @@ import dev.sluice.model.job.Options;
 import dev.sluice.model.job.Setting;
 import org.apache.beam.sdk.values.PCollection;
 
-/** A {@code write} to a file, or with "-" to standard output. */
+/** A write to a file, or with "-" to standard output. */
 public record FileWrite(String name, String template, FormatWriter writer) implements Step {
   public static FileWrite parse(Options options) {
     Setting path = options.require("file");

@@ -32,7 +32,7 @@ sealed interface Paging {
                         page.options(
                             "param",
                             each ->
-                                new Number(
+                                new Counter(
                                     each.require("param").text(),
                                     each.read("start", start -> start.atLeast(0)).orElse(1)))),
                 options.read(
@@ -66,7 +66,7 @@ sealed interface Paging {
   }
 
   /** A parameter counts the pages, until one is empty. */
-  record Number(String parameter, int start) implements Paging {
+  record Counter(String parameter, int start) implements Paging {
     @Override
     public URI first(URI given) {
       return with(given, parameter, Integer.toString(start));

@@ -1,6 +1,7 @@
 package dev.sluice.io.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.UncheckedExecutionException;
@@ -111,7 +112,7 @@ record Requests(
       while (pending.size() > most) {
         Pending first = pending.remove();
         try {
-          Reply reply = Futures.getUnchecked(first.reply());
+          Reply reply = requireNonNull(Futures.getUnchecked(first.reply()));
           out.count(Count.OUT, 1);
           out.emit(withReply(first.row(), reply.value()), reply.size());
         } catch (UncheckedExecutionException e) {

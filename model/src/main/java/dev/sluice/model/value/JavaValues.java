@@ -1,5 +1,7 @@
 package dev.sluice.model.value;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Primitives;
@@ -150,7 +152,7 @@ public final class JavaValues {
       JsonNode json, Class<?> type, java.lang.reflect.Type target, Conversions conversions) {
     java.lang.reflect.Type element =
         target instanceof ParameterizedType generic
-            ? Iterables.getLast(List.of(generic.getActualTypeArguments()))
+            ? requireNonNull(Iterables.getLast(List.of(generic.getActualTypeArguments())))
             : Object.class;
     if (type.equals(Map.class) && json.isObject()) {
       Map<String, @Nullable Object> map = new LinkedHashMap<>();

@@ -1,6 +1,5 @@
 package dev.sluice.model.value;
 
-import dev.sluice.model.BadRow;
 import dev.sluice.model.JobFailure;
 import java.io.Serializable;
 import java.util.Optional;
@@ -9,7 +8,7 @@ import java.util.Set;
 /** How an input spells numbers and dates, asked only where a value could be read in two ways. */
 public interface Notation extends Serializable {
   /** For text that comes from no file that people type: a point marks decimals. */
-  Notation PLAIN = new Plain();
+  Notation PLAIN = new PlainNotation();
 
   /** '.' or ','. May throw a {@link JobFailure} that names the option to set. */
   char decimalMark(String ambiguous);
@@ -40,22 +39,5 @@ public interface Notation extends Serializable {
   /** The pattern that the user gave for dates, if any. */
   default Optional<DatePattern> datePattern() {
     return Optional.empty();
-  }
-
-  /** See {@link #PLAIN}. */
-  record Plain() implements Notation {
-    @Override
-    public char decimalMark(String ambiguous) {
-      if (ambiguous.indexOf(',') >= 0) {
-        throw BadRow.value(ambiguous, "has a comma that could mark decimals or thousands");
-      }
-      return '.';
-    }
-
-    @Override
-    public boolean dayFirst(String ambiguous) {
-      throw BadRow.value(
-          ambiguous, "could have the day or the month first; read it with to_date(text, pattern)");
-    }
   }
 }

@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -128,12 +127,7 @@ final class CopyCommand extends Command {
 
   private int all(Host host) throws IOException {
     Optional<Mode> chosen =
-        Optional.ofNullable(mode)
-            .map(
-                name ->
-                    Mode.values()[
-                        Names.require(
-                            "mode", name, Stream.of(Mode.values()).map(Mode::name).toList())]);
+        Optional.ofNullable(mode).map(name -> Names.constant("mode", name, Mode.class));
     if (chosen.isPresent() && !isDatabase(to, host)) {
       throw new InvalidJob("--mode goes with a database as the target, such as sqlite:shop.db");
     }

@@ -148,7 +148,11 @@ public final class DatabaseCopy {
                 url,
                 before(load.rows().source(), closing)));
     if (repeatable.isEmpty()) {
-      addChore(circle.names() + " (foreign keys)", closing::test);
+      addChore(
+          circle.names() + " (foreign keys)",
+          binding -> {
+            boolean unused = closing.test(binding);
+          });
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.sluice.pipelines.yaml;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
 import dev.sluice.model.JobFailure;
@@ -42,7 +44,8 @@ public final class YamlNodes {
   }
 
   public static Node read(String file, Path path) {
-    LoadSettings settings = LoadSettings.builder().setLabel(file).build();
+    LoadSettings settings =
+        LoadSettings.builder().setLabel(file).setAllowNonScalarKeys(true).build();
     try (InputStream in = Files.newInputStream(path)) {
       return new YamlNodes(file)
           .convert(
@@ -122,11 +125,11 @@ public final class YamlNodes {
           && value instanceof Node.Scalar rest
           && rest.isNull()
           && !entries.isEmpty()
-          && isCutShort(Iterables.getLast(entries.values()).value())) {
+          && isCutShort(requireNonNull(Iterables.getLast(entries.values())).value())) {
         throw new Mistake(
             key.location(),
             "inside {...} YAML ends the value of '"
-                + Iterables.getLast(entries.keySet())
+                + requireNonNull(Iterables.getLast(entries.keySet()))
                 + "' at its comma; "
                 + QUOTE_IT);
       }

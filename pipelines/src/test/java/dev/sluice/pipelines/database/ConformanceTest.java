@@ -67,10 +67,12 @@ public class ConformanceTest {
     assertThat(changes(trial.run(0, load)), contains(0, 0, 2, 0));
     trial.run(
         0,
-        "- read: {db: db, query: 'select * from t order by id'}\n"
-            + "- add: {b: 'b::boolean', tz: 'tz::timestamptz', doc: 'doc::json'}\n"
-            + "- write: out.csv\n"
-            + "timezone: UTC");
+        """
+        - read: {db: db, query: 'select * from t order by id'}
+        - add: {b: 'b::boolean', tz: 'tz::timestamptz', doc: 'doc::json'}
+        - write: out.csv
+        timezone: UTC\
+        """);
     assertThat(trial.text("out.csv"), is(rows));
   }
 
@@ -79,13 +81,15 @@ public class ConformanceTest {
     db.sql("create table t(id int primary key, d decimal(5,2), born date)");
     trial.file(
         "in.csv",
-        "id,d,born\n"
-            + "1,0.005,\n"
-            + "2,1234,\n"
-            + "3,1,2023-02-29\n"
-            + "4.5,1,\n"
-            + ",1,\n"
-            + "6,1.500000,2024-01-01 00:00:00\n");
+        """
+        id,d,born
+        1,0.005,
+        2,1234,
+        3,1,2023-02-29
+        4.5,1,
+        ,1,
+        6,1.500000,2024-01-01 00:00:00
+        """);
     Trial.Result result = trial.run(3, write(""));
     assertThat(
         result.rejects().stream()
@@ -196,10 +200,12 @@ public class ConformanceTest {
   public void aGroupBeforeAnAppendSeesOnlyTheNewFiles() throws IOException {
     trial.file("in/1.csv", "k,n\nx,1\n");
     String job =
-        "- read: in/*.csv\n"
-            + "- group: {by: [k], columns: {n: 'sum(n::int)'}}\n"
-            + "- write: {db: db, table: t, mode: append}\n"
-            + "- write: after.csv";
+        """
+        - read: in/*.csv
+        - group: {by: [k], columns: {n: 'sum(n::int)'}}
+        - write: {db: db, table: t, mode: append}
+        - write: after.csv\
+        """;
     trial.run(0, job);
     trial.file("in/2.csv", "k,n\nx,10\n");
     assertThat(
@@ -214,9 +220,11 @@ public class ConformanceTest {
     db.sql("create table s(id int primary key, version int); insert into s values (1, 1)");
     trial.run(
         0,
-        "- read: {db: db, query: 'select id, version from s order by version', cursor: version}\n"
-            + "- select: [id]\n"
-            + "- write: '-'");
+        """
+        - read: {db: db, query: 'select id, version from s order by version', cursor: version}
+        - select: [id]
+        - write: '-'\
+        """);
     db.sql("insert into s values (2, 9), (3, 5)");
     assertThat(trial.rerun(0).out(), is("id\n1\n3\n2\n"));
   }
@@ -252,10 +260,12 @@ public class ConformanceTest {
     db.sql(
         "create table t(id int primary key, qty int); insert into t values (1, 1), (2, 2), (3, 3)");
     String job =
-        "- read: in.csv\n"
-            + "- select: {id: 'code::int', qty: 'qty::int'}\n"
-            + "- write: {db: db, table: t, mode: mirror}\n"
-            + "max_rejects: 5";
+        """
+        - read: in.csv
+        - select: {id: 'code::int', qty: 'qty::int'}
+        - write: {db: db, table: t, mode: mirror}
+        max_rejects: 5\
+        """;
     trial.file("in.csv", "code,qty\n1,10\ntwo,2\n");
     assertThat(trial.run(1, job).err(), containsString("in.csv:3 cannot be told"));
     assertThat(db.count("t"), is(3L));
@@ -306,9 +316,11 @@ public class ConformanceTest {
             + " (p) references p(id))");
     trial.file("in.csv", "id,p\n1,7\n2,7\n");
     String job =
-        "- read: in.csv\n"
-            + "- split: {branches: [{steps: [{select: {id: p}}, {write: {db: db, table: p}}]}]}\n"
-            + "- write: {db: db, table: t}";
+        """
+        - read: in.csv
+        - split: {branches: [{steps: [{select: {id: p}}, {write: {db: db, table: p}}]}]}
+        - write: {db: db, table: t}\
+        """;
     trial.run(0, job);
     assertThat(db.count("t"), is(2L));
     assertThat(
@@ -347,11 +359,13 @@ public class ConformanceTest {
             + " 'z'), (400, 'x')");
     trial.run(
         0,
-        "- read: {db: db, table: s, partition: n}\n"
-            + "- select: {v: v, line: _line}\n"
-            + "- filter: v > 'o'\n"
-            + "- group: {columns: {n: count(*), last: max(line)}}\n"
-            + "- write: out.csv");
+        """
+        - read: {db: db, table: s, partition: n}
+        - select: {v: v, line: _line}
+        - filter: v > 'o'
+        - group: {columns: {n: count(*), last: max(line)}}
+        - write: out.csv\
+        """);
     assertThat(trial.text("out.csv"), is("n,last\n3,3\n"));
     trial.run(
         0,
@@ -368,9 +382,11 @@ public class ConformanceTest {
         "create table s(id int, version int, v varchar(9)); insert into s values (1, 1, '1'), (2,"
             + " 5, 'bad'), (3, 7, '3'), (4, null, '4')");
     String job =
-        "- read: {db: db, table: s, cursor: version}\n"
-            + "- add: {v: 'v::int'}\n"
-            + "- write: {db: db, table: t, key: [id]}";
+        """
+        - read: {db: db, table: s, cursor: version}
+        - add: {v: 'v::int'}
+        - write: {db: db, table: t, key: [id]}\
+        """;
     assertThat(
         trial.run(3, job).rejects().get(0).raw(), is("{\"id\":2,\"version\":5,\"v\":\"bad\"}"));
     db.sql("update s set v = '2' where id = 2");

@@ -147,9 +147,11 @@ public class TroubleTest {
       Trial.Result result =
           trial.run(
               3,
-              "- read: in.csv\n"
-                  + "- write: {db: db, table: t, mode: append, batch_size: 2}\n"
-                  + "- write: out.csv");
+              """
+              - read: in.csv
+              - write: {db: db, table: t, mode: append, batch_size: 2}
+              - write: out.csv\
+              """);
       assertThat(result.rejectedLines(), contains(5));
       assertThat(result.counts("write", Count.INSERTED), contains(5));
       assertThat(trial.text("out.csv"), is("id\n1\n2\n3\n5\n6\n"));

@@ -35,9 +35,11 @@ import org.junit.Test;
 public class CsvTest {
   private static final String COPY = "- read: in.csv\n- write: out.csv";
   private static final String TYPED =
-      "- read: in.csv\n"
-          + "- select: {name: name, amount: 'amount::decimal', day: 'day::date'}\n"
-          + "- write: out.csv";
+      """
+      - read: in.csv
+      - select: {name: name, amount: 'amount::decimal', day: 'day::date'}
+      - write: out.csv\
+      """;
   private static final String CLEAN =
       "name,amount,day\nCafé Süd,1234.50,2024-12-31\nÉcole,7.25,2024-01-02\n";
 
@@ -149,10 +151,12 @@ public class CsvTest {
     trial.file("in.csv", "id;price\n1;7,25\n");
     trial.file("us.csv", "id,rate\n1,1.250\n2,0.5\n");
     String job =
-        "- read: in.csv\n"
-            + "- lookup: {from: us.csv, match: [id], take: [rate]}\n"
-            + "- select: {total: rate * price}\n"
-            + "- write: '-'";
+        """
+        - read: in.csv
+        - lookup: {from: us.csv, match: [id], take: [rate]}
+        - select: {total: rate * price}
+        - write: '-'\
+        """;
     assertThat(trial.run(1, job).err(), containsString("under types"));
     assertThat(
         trial.run(0, job.replace("us.csv", "{file: us.csv, types: {rate: decimal}}")).out(),

@@ -23,9 +23,11 @@ public class FeedsTest {
     trial.file("in/2.csv", "Contact;ID\nb;2\n");
     trial.file("in/1.csv", "id,email,note\n1,a,x\n");
     String job =
-        "- read: {file: in/*.csv, OPTIONS}\n"
-            + "- add: {at: \"_file || ':' || _line\"}\n"
-            + "- write: out.csv";
+        """
+        - read: {file: in/*.csv, OPTIONS}
+        - add: {at: "_file || ':' || _line"}
+        - write: out.csv\
+        """;
     assertThat(
         trial.run(2, job.replace("OPTIONS", "aliases: {email: [Contact]}")).err(),
         stringContainsInOrder("in/2.csv", "note"));
@@ -63,8 +65,10 @@ public class FeedsTest {
     assertThat(
         trial.text("out.jsonl"),
         is(
-            "{\"id\":1,\"s\":\"\",\"late\":null}\n"
-                + "{\"id\":9007199254740993,\"s\":null,\"late\":{\"x\":0.1000000000000000001}}\n"));
+            """
+            {"id":1,"s":"","late":null}
+            {"id":9007199254740993,"s":null,"late":{"x":0.1000000000000000001}}
+            """));
   }
 
   @Test
@@ -72,11 +76,13 @@ public class FeedsTest {
     trial.file("in.csv", "n\n1\nx\ny\n");
     trial.file("old.csv", "old\n");
     String job =
-        "- read: in.csv\n"
-            + "- write: new/out.csv\n"
-            + "- select: {n: 'n::int'}\n"
-            + "- write: old.csv\n"
-            + "max_rejects: ";
+        """
+        - read: in.csv
+        - write: new/out.csv
+        - select: {n: 'n::int'}
+        - write: old.csv
+        max_rejects:\s\
+        """;
     assertThat(trial.run(1, job + "50%").rejectedLines(), contains(3, 4));
     assertThat(trial.run(3, job + "2", "--dry-run").counts("write#2", Count.OUT), contains(1));
     assertThat(

@@ -55,11 +55,13 @@ public class ParquetTest {
     Trial.Result result =
         trial.run(
             3,
-            "- read: t.parquet\n"
-                + "- add: {at: _line}\n"
-                + "- validate: {placed: n = at, odd: n % 130000 <> 9000}\n"
-                + "- drop: [at]\n"
-                + "- write: out.csv",
+            """
+            - read: t.parquet
+            - add: {at: _line}
+            - validate: {placed: n = at, odd: n % 130000 <> 9000}
+            - drop: [at]
+            - write: out.csv\
+            """,
             "--runner",
             "direct",
             "--split-size",
@@ -76,8 +78,10 @@ public class ParquetTest {
   public void columnsOfOpenTypeTakeTheTypeThatHoldsAllValues() throws IOException {
     trial.file(
         "in.jsonl",
-        "{\"price\":1.5,\"mixed\":1,\"huge\":1e40,\"none\":null}\n"
-            + "{\"price\":-20.125,\"mixed\":\"x\",\"huge\":0.5}\n");
+        """
+        {"price":1.5,"mixed":1,"huge":1e40,"none":null}
+        {"price":-20.125,"mixed":"x","huge":0.5}
+        """);
     trial.run(0, "- read: in.jsonl\n- write: t.parquet");
     assertThat(
         read("t.parquet"),

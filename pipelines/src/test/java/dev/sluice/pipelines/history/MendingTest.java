@@ -60,9 +60,11 @@ public class MendingTest {
     trial.file("in.json", "[{\"n\":1},{\"n\":\"" + huge + "\"}]");
     trial.run(
         3,
-        "jobs:\n"
-            + "- steps: [{read: in.csv}, {write: a.csv}]\n"
-            + "- steps: [{read: in.json}, {write: b.csv}]");
+        """
+        jobs:
+        - steps: [{read: in.csv}, {write: a.csv}]
+        - steps: [{read: in.json}, {write: b.csv}]\
+        """);
     mend();
     assertThat(trial.text("mend/in.csv").equals("n\n" + huge + "\n"), is(true));
     assertThat(trial.text("mend/in.json").equals("[\n{\"n\":\"" + huge + "\"}\n]\n"), is(true));
@@ -80,8 +82,10 @@ public class MendingTest {
           file,
           rows("mend/" + file),
           is(
-              "{\"n\":\"x\",\"s\":\"=b & <c>\",\"d\":\"2024-02-29\"}\n"
-                  + "{\"n\":\"y\",\"s\":null,\"d\":null}\n"));
+              """
+              {"n":"x","s":"=b & <c>","d":"2024-02-29"}
+              {"n":"y","s":null,"d":null}
+              """));
     }
   }
 
@@ -158,9 +162,11 @@ public class MendingTest {
     trial.file("in.csv", "n\n1\nx\n");
     trial.run(
         1,
-        "jobs:\n"
-            + "- steps: [{read: in.csv}, {add: {n: 'n::int'}}, {write: a.csv}]\n"
-            + "- steps: [{read: late.csv}, {write: b.csv}]");
+        """
+        jobs:
+        - steps: [{read: in.csv}, {add: {n: 'n::int'}}, {write: a.csv}]
+        - steps: [{read: late.csv}, {write: b.csv}]\
+        """);
     trial.file("late.csv", "n\n1\n");
     assertThat(trial.rerun(3).err(), containsString("resuming"));
     mend();

@@ -137,11 +137,13 @@ public final class WholeCopyTest {
         """);
     trial.file(
         "in.yaml",
-        "sale:\n"
-            + "- {id: 1, day: 44354}\n"
-            + "- {id: 2, day: soon}\n"
-            + "- {id: 3, day: 2021-06-08}\n"
-            + "spare: [{a: 1}]");
+        """
+        sale:
+        - {id: 1, day: 44354}
+        - {id: 2, day: soon}
+        - {id: 3, day: 2021-06-08}
+        spare: [{a: 1}]\
+        """);
     for (String target : List.of("db", "out.json")) {
       Trial.Result result =
           trial.sluice(

@@ -135,10 +135,12 @@ public class ChainTest {
                     + " min(id), z: last(id), all: list(id)}}")
             .out(),
         is(
-            "country,n,s,a,lo,z,all\n"
-                + "FR,2,11.50,2,1,3,\"[1,3]\"\n"
-                + "DE,1,5,2,2,2,[2]\n"
-                + ",1,7,4,4,4,[4]\n"));
+            """
+            country,n,s,a,lo,z,all
+            FR,2,11.50,2,1,3,"[1,3]"
+            DE,1,5,2,2,2,[2]
+            ,1,7,4,4,4,[4]
+            """));
     Trial.Result last = through(0, "- unique: {by: [country], keep: last}\n- select: [id]");
     assertThat(last.out(), is("id\n2\n3\n4\n"));
     assertThat(last.counts("unique", Count.IN, Count.OUT, Count.FILTERED), contains(4, 3, 1));
@@ -150,9 +152,11 @@ public class ChainTest {
     Trial.Result result =
         through(
             3,
-            "- lookup: {from: lands.csv, match: {country: code}, take: {land: name}}\n"
-                + "- log: {message: 'saw {id} in {land}', level: warn}\n"
-                + "- select: [id, land]");
+            """
+            - lookup: {from: lands.csv, match: {country: code}, take: {land: name}}
+            - log: {message: 'saw {id} in {land}', level: warn}
+            - select: [id, land]\
+            """);
     assertThat(result.out(), is("id,land\n1,France\n3,France\n"));
     assertThat(result.err(), startsWith("warn: saw 1 in France\nwarn: saw 3 in France\n"));
     assertThat(

@@ -37,7 +37,7 @@ public class ExpressionsTest {
       split_part('a,,c', ',', 3) ; split_part('a,b', ',', -1) ; split_part('a', ',', 2) ; starts_with('abc', 'ab') ; ascii('A') ; chr(233)
       'a.c' like 'a_c' ; 'abc' like 'a.c' ; 'a%' like 'a\\%' ; 'xaybz' like '%a%b_' ; 'ABC' ilike 'a%' ; 'a_' not like 'a!_' escape '!' ; 'abab' like '%ab'
       'abc' ~ 'b' ; 'ABC' !~* 'b' ; regexp_replace('a1b22', '(\\d+)', '<\\1>') ; regexp_replace('a1b2', '[[:digit:]]', '$', 'g') ; regexp_count('a1b2', '\\d') ; regexp_substr('a12', '\\d+')
-      format('%s-%2$s%%', 'a', 1) ; E'a\\\\tb\\\\'' ; 1. + 1 ; to_char('2024-03-09'::date + 2 * interval '1 day', 'WW W DD')
+      format('%s-%2$s%%', 'a', 1) ; E'a\\tb\\'' ; 1. + 1 ; to_char('2024-03-09'::date + 2 * interval '1 day', 'WW W DD')
       to_char('2024-06-01 10:00'::timestamp at time zone 'Asia/Tokyo' at time zone 'UTC', 'HH24')
       md5('é') ; encode(sha256('a'), 'hex') ; encode(decode('YQ==', 'base64'), 'hex') ; to_hex(255)
       to_date('31.12.2024', 'DD.MM.YYYY') ; to_date('5 Mar 99', 'DD Mon YY') ; to_date('20240229', 'YYYYMMDD') ; make_date(2024, 2, 29) ; make_time(1, 2, 3)

@@ -27,12 +27,14 @@ public class MistakesTest {
         trial
             .run(
                 2,
-                "- read: {file: in.csv, delimter: ','}\n"
-                    + "- write: out.csv\n"
-                    + "- add: {a: lower(emial)}\n"
-                    + "- filter: lenght(email) > 1\n"
-                    + "- filtre: x\n"
-                    + "- filter: 1 +")
+                """
+                - read: {file: in.csv, delimter: ','}
+                - write: out.csv
+                - add: {a: lower(emial)}
+                - filter: lenght(email) > 1
+                - filtre: x
+                - filter: 1 +\
+                """)
             .err();
     assertThat(
         err,
@@ -84,11 +86,13 @@ public class MistakesTest {
   @Test
   public void variablesFillInValuesOnly() throws IOException {
     String job =
-        "vars: {least: 0}\n"
-            + "steps:\n"
-            + "- read: '{{file}}'\n"
-            + "- filter: email = '{{who}}' and id > 0-{{least}}\n"
-            + "- write: '-'";
+        """
+        vars: {least: 0}
+        steps:
+        - read: '{{file}}'
+        - filter: email = '{{who}}' and id > 0-{{least}}
+        - write: '-'\
+        """;
     assertThat(trial.run(0, job, "file=in.csv", "who=O'Neil").out(), is("id,email\n1,O'Neil\n"));
     assertThat(trial.rerun(0, "file=in.csv", "who=b", "least=-5").out(), is("id,email\n"));
     assertThat(

@@ -9,6 +9,7 @@ import dev.sluice.model.value.DateText;
 import dev.sluice.model.value.Notation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -111,8 +112,8 @@ final class Logic {
   private static boolean same(Arguments a) {
     Object left = a.orNull(0);
     Object right = a.orNull(1);
-    return left == null || right == null
-        ? left == null && right == null
+    return (left == null || right == null)
+        ? Objects.equals(left, right)
         : a.compare(left, right) == 0;
   }
 

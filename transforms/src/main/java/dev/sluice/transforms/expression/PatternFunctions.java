@@ -1,5 +1,6 @@
 package dev.sluice.transforms.expression;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -36,6 +37,8 @@ final class PatternFunctions {
   private static final Pattern POSIX_CLASS =
       Pattern.compile(
           "\\[:(alpha|digit|alnum|upper|lower|space|punct|blank|cntrl|print|graph|xdigit):]");
+
+  private static final Pattern REFERENCE = Pattern.compile("\\\\[1-9&\\\\]");
 
   private PatternFunctions() {}
 
@@ -138,7 +141,7 @@ final class PatternFunctions {
     List<StringBuilder> stretches = new ArrayList<>(List.of(new StringBuilder()));
     boolean escaped = false;
     for (int character : pattern.codePoints().toArray()) {
-      StringBuilder stretch = Iterables.getLast(stretches);
+      StringBuilder stretch = requireNonNull(Iterables.getLast(stretches));
       boolean escapes = !escaped && escape.equals(Character.toString(character));
       if (!escapes && !escaped && character == '%') {
         stretches.add(new StringBuilder());
@@ -168,20 +171,17 @@ final class PatternFunctions {
 
   private static String expand(String template, MatchResult match) {
     StringBuilder out = new StringBuilder();
-    for (int i = 0; i < template.length(); i++) {
-      char next = i + 1 < template.length() ? template.charAt(i + 1) : 0;
-      if (template.charAt(i) != '\\' || "123456789&\\".indexOf(next) < 0) {
-        out.append(template.charAt(i));
-        continue;
-      }
-      i++;
-      int group = next == '&' ? 0 : next - '0';
-      out.append(
-          next == '\\'
-              ? "\\"
-              : group > match.groupCount() ? "" : requireNonNullElse(match.group(group), ""));
+    int end = 0;
+    for (Matcher reference = REFERENCE.matcher(template); reference.find(); end = reference.end()) {
+      char code = reference.group().charAt(1);
+      int group = code == '&' ? 0 : code - '0';
+      out.append(template, end, reference.start())
+          .append(
+              code == '\\'
+                  ? "\\"
+                  : group > match.groupCount() ? "" : requireNonNullElse(match.group(group), ""));
     }
-    return out.toString();
+    return out.append(template, end, template.length()).toString();
   }
 
   private static JsonNode groups(MatchResult match) {

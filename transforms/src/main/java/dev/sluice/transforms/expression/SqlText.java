@@ -1,6 +1,5 @@
 package dev.sluice.transforms.expression;
 
-import com.google.common.collect.Iterables;
 import dev.sluice.model.Mistake;
 import dev.sluice.model.value.Texts;
 import java.util.EnumSet;
@@ -84,7 +83,7 @@ public final class SqlText {
       case VALUE -> text(call.function() + "(").list(arguments, ", ", Level.OR, Level.OR).text(")");
       case NOT -> text("not ").print(arguments.get(0), Level.VALUE);
       default -> {
-        Level tighter = Iterables.get(EnumSet.range(level, Level.VALUE), 1);
+        Level tighter = List.copyOf(EnumSet.range(level, Level.VALUE)).get(1);
         yield list(
             arguments, " " + call.function() + " ", level == Level.TEST ? tighter : level, tighter);
       }

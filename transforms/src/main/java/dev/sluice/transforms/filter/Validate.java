@@ -1,5 +1,7 @@
 package dev.sluice.transforms.filter;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import dev.sluice.flow.RunContext;
 import dev.sluice.flow.step.Binding;
@@ -73,7 +75,9 @@ public record Validate(Map<String, Rule> rules) implements Step {
         return row;
       }
       String column =
-          involved.size() == 1 ? output().column(Iterables.getOnlyElement(involved)).name() : null;
+          involved.size() == 1
+              ? output().column(requireNonNull(Iterables.getOnlyElement(involved))).name()
+              : null;
       throw new BadRow(
           new Cause(Cause.Code.VALIDATION, column, "fails " + String.join(", ", failed)));
     }

@@ -1,5 +1,7 @@
 package dev.sluice.transforms.reshape;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import dev.sluice.flow.RunContext;
 import dev.sluice.flow.step.Binding;
@@ -70,7 +72,7 @@ record Aggregation(
                     extracts.add(bound);
                     functions.add(function);
                     middle.add(new Column("\0" + middle.size(), function.result(bound.type())));
-                    return new Expr.Name(Iterables.getLast(middle).name());
+                    return new Expr.Name(requireNonNull(Iterables.getLast(middle)).name());
                   });
           Optional<String> stray =
               rest.parts()
@@ -99,7 +101,7 @@ record Aggregation(
                       true),
                   binding);
           results.add(groups.bind(new Rule(rest, rule.location(), "")));
-          output.add(new Column(name, Iterables.getLast(results).type()));
+          output.add(new Column(name, requireNonNull(Iterables.getLast(results)).type()));
           parameters.addAll(groups.parameters());
         });
     parameters.addAll(rows.parameters());

@@ -1,6 +1,5 @@
 package dev.sluice.transforms.reshape;
 
-import com.google.common.collect.Lists;
 import dev.sluice.flow.Count;
 import dev.sluice.flow.Output;
 import dev.sluice.flow.RunContext;
@@ -72,7 +71,7 @@ final class KeyedPass {
                   RowCodec.writeRow(
                       kept,
                       spool.begin(
-                          key.isEmpty() ? List.of(0L) : Lists.transform(key, kept::get),
+                          key.isEmpty() ? List.of(0L) : key.stream().map(kept::get).toList(),
                           row.position()));
                   spool.add();
                 }),

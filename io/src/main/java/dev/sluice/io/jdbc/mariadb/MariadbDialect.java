@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
+import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.time.DateTimeException;
@@ -213,7 +214,7 @@ public record MariadbDialect() implements Dialect {
           String text;
           try {
             text = row.getString(index);
-          } catch (DateTimeException e) {
+          } catch (DateTimeException | SQLDataException e) {
             throw new BadRow(Cause.Code.CONVERSION, "is not a valid date: " + e.getMessage());
           }
           return text == null || text.startsWith("0000-00-00")

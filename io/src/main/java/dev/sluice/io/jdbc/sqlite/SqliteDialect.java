@@ -53,7 +53,7 @@ public record SqliteDialect() implements Dialect {
         .forEach(properties::putIfAbsent);
     if (access != Database.Access.READ) {
       properties.putIfAbsent("transaction_mode", "IMMEDIATE");
-      file.getParent().toFile().mkdirs();
+      file.resolveSibling("").toFile().mkdirs();
       return JDBC.createConnection(jdbcUrl, properties);
     }
     // Not opened read-only, as only a writer can roll back the journal that a killed run has left.

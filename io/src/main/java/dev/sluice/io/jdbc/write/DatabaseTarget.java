@@ -1,5 +1,7 @@
 package dev.sluice.io.jdbc.write;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.sluice.flow.Note;
@@ -90,7 +92,9 @@ final class DatabaseTarget implements Participant {
       List<TableTarget> earlier =
           tables.stream().filter(other -> other.shape().table().name().equals(name)).toList();
       Optional<StoredTable> expected =
-          earlier.isEmpty() ? stored : Optional.of(Iterables.getLast(earlier).shape().table());
+          earlier.isEmpty()
+              ? stored
+              : Optional.of(requireNonNull(Iterables.getLast(earlier)).shape().table());
       Ddl ddl = database.dialect().ddl(session);
       Schema rows = input.schema().allUsed();
       if (!database.dialect().tellsCaseApart()
@@ -206,7 +210,7 @@ final class DatabaseTarget implements Participant {
   }
 
   private List<Load> deferred() {
-    return tables.isEmpty() ? List.of() : deferredUpTo(Iterables.getLast(tables));
+    return tables.isEmpty() ? List.of() : deferredUpTo(requireNonNull(Iterables.getLast(tables)));
   }
 
   /**
@@ -215,7 +219,7 @@ final class DatabaseTarget implements Participant {
    */
   static List<Note> rehearse(List<Load> loads, Notes before, RunContext context)
       throws IOException {
-    Load last = Iterables.getLast(loads);
+    Load last = requireNonNull(Iterables.getLast(loads));
     try {
       List<Note> notes =
           before.failure().isPresent()

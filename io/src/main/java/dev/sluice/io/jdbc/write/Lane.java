@@ -1,5 +1,7 @@
 package dev.sluice.io.jdbc.write;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.sluice.flow.Meter;
@@ -139,7 +141,8 @@ final class Lane implements Closeable {
       uncommittedRefusals = outcome.counts().refused();
       throw e;
     }
-    Progress.LaneState next = state.after(Iterables.getLast(batch).entry().hexKey(), outcome);
+    Progress.LaneState next =
+        state.after(requireNonNull(Iterables.getLast(batch)).entry().hexKey(), outcome);
     Ledger ledger = load.ledger();
     if (ledger != null) {
       next.write(ledger, pass.session, outcome.refusals());

@@ -178,8 +178,7 @@ final class TableTarget implements BoundStep {
    */
   private String inputsDigest() {
     Stream<String> files =
-        binding.sourceInputs().stream()
-            .map(binding.inputs()::get)
+        binding.inputs().stream()
             .filter(Input::isRepeatable)
             .map(each -> appendsFiles() ? each.contentHash().orElseThrow() : each.version());
     return Digests.of(Stream.concat(Stream.of(binding.job().digest().get()), files).toList());

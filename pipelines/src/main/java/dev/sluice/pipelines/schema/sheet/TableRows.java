@@ -25,7 +25,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Makes a table of the schema sheet's rows for it, which may come in any order. */
 final class TableRows {
@@ -54,11 +53,7 @@ final class TableRows {
     PropertyCell given = cell.get();
     String label = given.text("type").orElse("string");
     ColumnType type =
-        ColumnType.values()[
-            Names.require(
-                "column type",
-                TEMPORAL.matcher(label).replaceFirst("$1"),
-                Stream.of(ColumnType.values()).map(ColumnType::label).toList())];
+        Names.constant("column type", TEMPORAL.matcher(label).replaceFirst("$1"), ColumnType.class);
     int size =
         type.hasLength()
             ? given.size("length")
@@ -138,15 +133,13 @@ final class TableRows {
         new Index(
             index,
             known(required(given, "columns")),
-            Iterables.getFirst(kinds, Index.Kind.REGULAR),
+            requireNonNull(Iterables.getFirst(kinds, Index.Kind.REGULAR)),
             clustered,
             given.rest()));
   }
 
   private static Index.Kind kind(String label) {
-    return Index.Kind.values()[
-        Names.require(
-            "index type", label, Stream.of(Index.Kind.values()).map(Index.Kind::label).toList())];
+    return Names.constant("index type", label, Index.Kind.class);
   }
 
   void addForeignKey(String key, PropertyCell given, Map<String, TableRows> tables) {
