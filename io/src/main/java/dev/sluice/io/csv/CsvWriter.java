@@ -6,9 +6,9 @@ import dev.sluice.model.Position;
 import dev.sluice.model.Row;
 import dev.sluice.model.Schema;
 import dev.sluice.model.bytes.ByteSink;
+import dev.sluice.model.value.Texts;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Arrays;
 import java.util.List;
 
 /** Writes UTF-8 with LF, and quotes only where needed. */
@@ -28,12 +28,15 @@ record CsvWriter(char delimiter, boolean header) implements FormatWriter {
           out.write(delimiter);
         }
         Object value = row.get(i);
-        if (value != null) {
-          int start = out.size();
-          out.writeText(value);
-          if (value instanceof String || value instanceof JsonNode || !onlyTextCanNeedThem) {
-            quoteIfNeeded(out, start, needsQuotes);
+        int start = out.size();
+        if (value instanceof String
+            || value instanceof JsonNode
+            || (value != null && !onlyTextCanNeedThem)) {
+          if (out.writeText(Texts.of(value), needsQuotes)) {
+            quote(out, start);
           }
+        } else if (value != null) {
+          out.writeText(value);
         }
       }
       if (out.size() == lineStart) {
@@ -43,24 +46,16 @@ record CsvWriter(char delimiter, boolean header) implements FormatWriter {
     };
   }
 
-  private static void quoteIfNeeded(ByteSink out, int start, boolean[] needsQuotes) {
-    byte[] bytes = out.array();
-    boolean needed = false;
-    for (int i = start, end = out.size(); i < end; i++) {
-      needed |= needsQuotes[bytes[i] & 0xff];
-    }
-    if (needed) {
-      byte[] cell = Arrays.copyOfRange(bytes, start, out.size());
-      out.truncate(start);
-      out.write('"');
-      for (byte b : cell) {
+  private static void quote(ByteSink out, int start) {
+    byte[] cell = out.cut(start);
+    out.write('"');
+    for (byte b : cell) {
+      out.write(b);
+      if (b == '"') {
         out.write(b);
-        if (b == '"') {
-          out.write(b);
-        }
       }
-      out.write('"');
     }
+    out.write('"');
   }
 
   @Override

@@ -9,6 +9,8 @@ import dev.sluice.model.bytes.ByteSink;
 import dev.sluice.model.bytes.ByteSource;
 import dev.sluice.model.bytes.RowCodec;
 import dev.sluice.model.value.Texts;
+import java.util.Arrays;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +18,12 @@ import org.jspecify.annotations.Nullable;
  * which that server takes as it is and which is quick to take apart for the others.
  */
 public final class StagedRow {
+  private static final boolean[] ESCAPED = new boolean[256];
+
+  static {
+    "\\\t\n\r".chars().forEach(special -> ESCAPED[special] = true);
+  }
+
   private final Entry entry;
   private final int lineStart;
 
@@ -36,7 +44,10 @@ public final class StagedRow {
         out.write('\\');
         out.write('N');
       } else if (cell instanceof String || cell instanceof JsonNode || cell instanceof byte[]) {
-        writeEscaped(Texts.of(cell).getBytes(UTF_8), out);
+        int start = out.size();
+        if (out.writeText(Texts.of(cell), ESCAPED)) {
+          writeEscaped(out.cut(start), out);
+        }
       } else {
         out.writeText(cell);
       }
@@ -45,17 +56,12 @@ public final class StagedRow {
   }
 
   private static void writeEscaped(byte[] text, ByteSink out) {
-    int from = 0;
-    for (int i = 0; i < text.length; i++) {
-      byte b = text[i];
-      if (b == '\\' || (b <= '\r' && b >= '\t' && (b == '\t' || b == '\n' || b == '\r'))) {
-        out.write(text, from, i - from);
+    for (byte b : text) {
+      if (ESCAPED[b & 0xff]) {
         out.write('\\');
-        out.write(b == '\t' ? 't' : b == '\n' ? 'n' : b == '\r' ? 'r' : '\\');
-        from = i + 1;
       }
+      out.write(b == '\t' ? 't' : b == '\n' ? 'n' : b == '\r' ? 'r' : b);
     }
-    out.write(text, from, text.length - from);
   }
 
   public Entry entry() {
@@ -71,6 +77,21 @@ public final class StagedRow {
 
   public int lineLength() {
     return entry.bytes().length - lineStart;
+  }
+
+  public boolean hasLine(byte[] line) {
+    return Arrays.equals(entry.bytes(), lineStart, entry.bytes().length, line, 0, line.length);
+  }
+
+  /** Equal lines have equal hashes. */
+  public int lineHash() {
+    return hash(entry.bytes(), lineStart);
+  }
+
+  public static int hash(byte[] line, int from) {
+    CRC32C crc = new CRC32C();
+    crc.update(line, from, line.length - from);
+    return (int) crc.getValue();
   }
 
   public void writeLine(ByteSink out) {

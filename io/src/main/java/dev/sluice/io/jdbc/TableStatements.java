@@ -173,9 +173,9 @@ public class TableStatements {
             + list(plan.key(), " OR ", cell -> column(cell) + " IS NULL"));
   }
 
-  /** Updates rows whose keys all differ, in any order, and gives how many it found. */
-  public int updateAll(List<StagedRow> rows) throws SQLException {
-    return updateInOrder(rows, false);
+  /** As {@link #updateInOrder}, for rows whose keys all differ and whose order does not matter. */
+  public int updateAll(List<StagedRow> rows, boolean onlyIfDifferent) throws SQLException {
+    return updateInOrder(rows, onlyIfDifferent);
   }
 
   /**

@@ -10,11 +10,24 @@ import java.math.BigDecimal;
 import java.nio.ByteOrder;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.stream.LongStream;
 
 /** A growing buffer of bytes, for one thread. */
 public final class ByteSink extends OutputStream {
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+  private static final VarHandle PAIRS =
+      MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
+  private static final long[] POWERS_OF_TEN =
+      LongStream.iterate(1, power -> power * 10).limit(19).toArray();
+  private static final short[] DIGIT_PAIRS = new short[100];
+
+  static {
+    for (int i = 0; i < DIGIT_PAIRS.length; i++) {
+      DIGIT_PAIRS[i] = (short) ((('0' + i / 10) << 8) | ('0' + i % 10));
+    }
+  }
 
   private byte[] bytes = new byte[256];
   private int size;
@@ -34,6 +47,13 @@ public final class ByteSink extends OutputStream {
 
   public void truncate(int newSize) {
     size = newSize;
+  }
+
+  /** Takes off the bytes from an index on, and gives them. */
+  public byte[] cut(int from) {
+    byte[] end = Arrays.copyOfRange(bytes, from, size);
+    size = from;
+    return end;
   }
 
   public void clear() {
@@ -113,9 +133,33 @@ public final class ByteSink extends OutputStream {
     }
   }
 
+  /** The same, and tells whether any byte is among those that a table of 256 flags marks. */
+  public boolean writeText(String text, boolean[] marked) {
+    int length = text.length();
+    reserve(length);
+    byte[] target = bytes;
+    int start = size;
+    boolean found = false;
+    int ascii = 0;
+    // Most text is short and ASCII, for which one pass beats encoding, copying and searching.
+    for (char c; ascii < length && (c = text.charAt(ascii)) < 0x80; ascii++) {
+      target[start + ascii] = (byte) c;
+      found |= marked[c];
+    }
+    if (ascii == length) {
+      size += length;
+      return found;
+    }
+    writeUtf8(text);
+    for (int i = start + ascii; i < size; i++) {
+      found |= marked[bytes[i] & 0xff];
+    }
+    return found;
+  }
+
   private void writePair(int number) {
-    bytes[size++] = (byte) ('0' + number / 10);
-    bytes[size++] = (byte) ('0' + number % 10);
+    PAIRS.set(bytes, size, DIGIT_PAIRS[number]);
+    size += 2;
   }
 
   private void writeDigits(long unscaled, int scale) {
@@ -123,19 +167,30 @@ public final class ByteSink extends OutputStream {
     if (unscaled < 0) {
       bytes[size++] = '-';
     }
-    long rest = Math.abs(unscaled);
-    int digits = 1;
-    for (long bound = 10; digits < 19 && rest >= bound; bound *= 10) {
-      digits++;
+    long magnitude = Math.abs(unscaled);
+    if (scale == 0) {
+      writeUnsigned(magnitude, 1);
+      return;
     }
-    digits = Math.max(digits, scale + 1);
-    size += digits + (scale > 0 ? 1 : 0);
-    for (int i = 0, at = size; i < digits; i++) {
-      if (i == scale && scale > 0) {
-        bytes[--at] = '.';
-      }
-      bytes[--at] = (byte) ('0' + rest % 10);
-      rest /= 10;
+    long whole = magnitude / POWERS_OF_TEN[scale];
+    writeUnsigned(whole, 1);
+    bytes[size++] = '.';
+    writeUnsigned(magnitude - whole * POWERS_OF_TEN[scale], scale);
+  }
+
+  private void writeUnsigned(long number, int leastDigits) {
+    // 1233 / 4096 is close enough to log10(2) to be off by at most one digit.
+    int estimate = ((Long.SIZE - Long.numberOfLeadingZeros(number)) * 1233) >>> 12;
+    int start = size;
+    size += Math.max(leastDigits, estimate + (number >= POWERS_OF_TEN[estimate] ? 1 : 0));
+    long rest = number;
+    int at = size;
+    for (; at - start > 1; rest /= 100) {
+      at -= 2;
+      PAIRS.set(bytes, at, DIGIT_PAIRS[(int) (rest % 100)]);
+    }
+    if (at > start) {
+      bytes[start] = (byte) ('0' + rest);
     }
   }
 

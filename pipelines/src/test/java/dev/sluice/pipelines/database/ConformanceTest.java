@@ -116,6 +116,25 @@ public class ConformanceTest {
   }
 
   @Test
+  public void longRunsOfChangedAndUnchangedRowsAreCountedExactly() throws IOException {
+    db.sql("create table t(id int primary key, v varchar(9))");
+    trial.file(
+        "in.csv",
+        "id,v\n" + IntStream.range(0, 4000).mapToObj(n -> 2 * n + ",a\\\n").collect(joining()));
+    trial.run(0, write(", batch_size: 600"));
+    trial.file(
+        "in.csv",
+        "id,v\n"
+            + IntStream.range(0, 4000)
+                .mapToObj(n -> 2 * n + (n == 7 || n >= 2000 ? ",b\n" : ",a\\\n"))
+                .collect(joining())
+            + "14,a\\\n7001,new\n");
+    assertThat(changes(trial.rerun(0)), contains(1, 2002, 1999, 0));
+    assertThat(
+        db.query("select count(*) from t group by v order by v"), contains("2000", "2000", "1"));
+  }
+
+  @Test
   public void aMissingColumnIsAMistakeUnlessItMayBeAdded() throws IOException {
     db.sql("create table t(id int primary key); insert into t values (1)");
     trial.file("in.csv", "id,email\n1,a\n2,a\n");

@@ -11,10 +11,13 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
@@ -29,9 +32,14 @@ final class PostgresStatements extends TableStatements {
 
   private final ByteSink lines = new ByteSink();
   private final Pattern copyLine;
+  private final @Nullable RangeProbe probe;
 
   PostgresStatements(Session session, LoadPlan plan) {
     super(session, plan);
+    probe =
+        plan.isOrderFree() && existing(plan.all()).equals(plan.all())
+            ? new RangeProbe(session, plan)
+            : null;
     copyLine =
         Pattern.compile("(?m)^COPY " + Pattern.quote(plan.table().name().name()) + ", \\D*(\\d+)");
   }
@@ -82,6 +90,16 @@ final class PostgresStatements extends TableStatements {
 
   @Override
   public List<Match> match(List<StagedRow> rows) throws SQLException {
+    BitSet unchanged = probe == null ? new BitSet() : probe.unchanged(rows);
+    List<StagedRow> doubtful =
+        IntStream.range(0, rows.size()).filter(i -> !unchanged.get(i)).mapToObj(rows::get).toList();
+    Iterator<Match> answers = (doubtful.isEmpty() ? List.<Match>of() : ask(doubtful)).iterator();
+    return IntStream.range(0, rows.size())
+        .mapToObj(i -> unchanged.get(i) ? Match.SAME : answers.next())
+        .toList();
+  }
+
+  private List<Match> ask(List<StagedRow> rows) throws SQLException {
     List<Integer> cells = both(existing(plan.compared()), plan.key());
     String sql =
         "SELECT * FROM (SELECT place, (SELECT "
@@ -103,7 +121,7 @@ final class PostgresStatements extends TableStatements {
   }
 
   @Override
-  public int updateAll(List<StagedRow> rows) throws SQLException {
+  public int updateAll(List<StagedRow> rows, boolean onlyIfDifferent) throws SQLException {
     List<Integer> cells = both(plan.updated(), plan.key());
     return withArrays(
             "UPDATE "
@@ -113,7 +131,8 @@ final class PostgresStatements extends TableStatements {
                 + " FROM "
                 + arrays(cells)
                 + " WHERE "
-                + sameKey(PostgresStatements::given),
+                + sameKey(PostgresStatements::given)
+                + (onlyIfDifferent ? " AND " + differs(PostgresStatements::given) + " = 1" : ""),
             rows,
             cells)
         .executeUpdate();

@@ -58,8 +58,12 @@ final class PostgresTypes {
           Storage.of(Type.BOOLEAN, WIRE).then((value, conversions) -> (Boolean) value ? "t" : "f");
       case "date" -> Storage.of(Type.DATE, WIRE);
       case "time without time zone" -> Storage.temporal(Type.TIME, digits, sqlType, WIRE);
-      case "timestamp without time zone" -> Storage.temporal(Type.TIMESTAMP, digits, sqlType, WIRE);
-      case "timestamp with time zone" -> Storage.temporal(Type.TIMESTAMPTZ, digits, sqlType, WIRE);
+      case "timestamp without time zone" ->
+          Storage.temporal(Type.TIMESTAMP, digits, sqlType, WIRE)
+              .then((value, conversions) -> Storage.sqlText(value));
+      case "timestamp with time zone" ->
+          Storage.temporal(Type.TIMESTAMPTZ, digits, sqlType, WIRE)
+              .then((value, conversions) -> Storage.sqlText(value) + "+00");
       case "bytea" -> Storage.of(Type.BYTES, WIRE);
       case "json", "jsonb" -> Storage.of(Type.JSON, WIRE);
       case "uuid" ->

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,7 @@ final class Upserter {
   private final boolean exactKey;
   private final boolean rowByRow;
   private boolean expectsNewKeys;
+  private boolean expectsChanges;
   private boolean gambled;
   private List<StagedRow> inserting = List.of();
   private @Nullable StagedRow reconsidered;
@@ -77,11 +79,18 @@ final class Upserter {
   }
 
   private Counts merge(List<StagedRow> rows) throws SQLException {
-    List<Task> tasks = tasks(rows, statements.match(rows));
+    // While all rows have been changes, updating first saves asking. The rows that it updates then
+    // match.
+    boolean updatesFirst =
+        expectsChanges
+            && IntStream.range(1, rows.size())
+                .noneMatch(i -> rows.get(i).entry().sameGroup(rows.get(i - 1).entry()));
+    Counts counts = new Counts(0, updatesFirst ? statements.updateAll(rows, true) : 0, 0, 0);
+    List<Task> tasks =
+        counts.updated() == rows.size() ? new ArrayList<>() : tasks(rows, statements.match(rows));
     if (orderFree) {
       tasks.sort(Comparator.comparing(Task::action));
     }
-    Counts counts = Counts.NONE;
     for (int from = 0, to = 0; from < tasks.size(); from = to) {
       Action action = tasks.get(from).action();
       while (to < tasks.size() && tasks.get(to).action() == action) {
@@ -89,6 +98,7 @@ final class Upserter {
       }
       counts = counts.plus(run(action, tasks.subList(from, to).stream().map(Task::row).toList()));
     }
+    expectsChanges = orderFree && counts.updated() == rows.size();
     expectsNewKeys = rows.size() == 1 ? expectsNewKeys : counts.inserted() == rows.size();
     return counts.plus(new Counts(0, 0, rows.size() - counts.stored(), 0));
   }
@@ -139,7 +149,7 @@ final class Upserter {
     }
     int updated =
         action == Action.UPDATE && orderFree
-            ? statements.updateAll(rows)
+            ? statements.updateAll(rows, false)
             : statements.updateInOrder(rows, action == Action.UPDATE_IF_DIFFERENT);
     // With triggers or policies, passing over an update may be the table's own choice.
     if (action == Action.UPDATE && updated < rows.size() && !rowByRow) {
