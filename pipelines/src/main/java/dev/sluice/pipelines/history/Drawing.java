@@ -149,7 +149,7 @@ record Drawing(
           end + 8,
           to.y() - 16,
           count,
-          Texts.printable(branch, 14));
+          branch.matches("\\d+") ? "to branch " + branch : "to " + Texts.printable(branch, 14));
     }
     // Rows that leave a branch come into the next step from the side.
     String rest =
