@@ -23,6 +23,7 @@ public final class ProgressWatch implements AutoCloseable {
     CHECKING,
     STARTING,
     READING,
+    PROCESSING,
     LOADING,
     FINISHING
   }
@@ -38,6 +39,7 @@ public final class ProgressWatch implements AutoCloseable {
   private Phase phase = Phase.CHECKING;
   private long inputBytes;
   private Start start = new Start(Phase.CHECKING, began, 0, 0);
+  private long rowsSeen;
   private boolean closed;
 
   public ProgressWatch(String job, WorkFolder work, PrintStream err) {
@@ -83,14 +85,8 @@ public final class ProgressWatch implements AutoCloseable {
 
   private synchronized void sample(StatusStream status, boolean show) {
     Meter.Counted counted = meter.counted();
-    if (phase != Phase.FINISHING && counted.rows() > 0) {
-      phase = Phase.READING;
-    }
-    // A load that is one transaction comes after the pipeline.
-    Phase now =
-        counted.loaded() < counted.toLoad() || (counted.toLoad() > 0 && phase == Phase.READING)
-            ? Phase.LOADING
-            : phase;
+    Phase now = phaseAt(counted);
+    rowsSeen = counted.rows();
     long rows = now == Phase.LOADING ? counted.loaded() : counted.rows();
     long done = now == Phase.LOADING ? counted.loaded() : counted.bytes();
     long all = now == Phase.LOADING ? counted.toLoad() : now == Phase.READING ? inputBytes : 0;
@@ -107,6 +103,20 @@ public final class ProgressWatch implements AutoCloseable {
               + ", "
               + figures(rows, done, all, counted.rejected()));
     }
+  }
+
+  private Phase phaseAt(Meter.Counted counted) {
+    // A load that is one transaction comes after the pipeline.
+    if (counted.loaded() < counted.toLoad() || (counted.toLoad() > 0 && phase != Phase.FINISHING)) {
+      return Phase.LOADING;
+    }
+    if (phase == Phase.FINISHING || counted.rows() == 0) {
+      return phase;
+    }
+    // The bytes of records never quite add up to those of their files.
+    boolean allRead =
+        inputBytes > 0 && counted.bytes() >= 0.95 * inputBytes && counted.rows() == rowsSeen;
+    return allRead ? Phase.PROCESSING : Phase.READING;
   }
 
   private String share(double part, boolean withBar) {
