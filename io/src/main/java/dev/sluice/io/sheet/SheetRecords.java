@@ -1,6 +1,5 @@
 package dev.sluice.io.sheet;
 
-import com.google.common.collect.Iterables;
 import dev.sluice.flow.spill.WorkFolder;
 import dev.sluice.io.file.OpenFile;
 import dev.sluice.io.file.Part;
@@ -90,7 +89,7 @@ record SheetRecords(
 
   /** How many of the sheet's columns reach to the last of ours. */
   private int span() {
-    return Iterables.getLast(places) + 1;
+    return places.get(places.size() - 1) + 1;
   }
 
   private @Nullable Object[] spanned(List<@Nullable Object> cells) {
