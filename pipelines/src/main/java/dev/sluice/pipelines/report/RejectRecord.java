@@ -41,6 +41,7 @@ public record RejectRecord(
   }
 
   /** The rejects in a file, which stays open until the stream is closed. */
+  @SuppressWarnings("StreamResourceLeak")
   public static Stream<RejectRecord> in(Path file) throws IOException {
     return !Files.exists(file)
         ? Stream.of()

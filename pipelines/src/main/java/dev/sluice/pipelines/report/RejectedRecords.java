@@ -3,7 +3,6 @@ package dev.sluice.pipelines.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import dev.sluice.flow.spill.WorkFolder;
 import dev.sluice.flow.step.Input;
 import dev.sluice.model.BadRow;
@@ -33,7 +32,9 @@ final class RejectedRecords implements Closeable {
       throws IOException {
     List<String> names =
         Splitter.on('/').splitToStream(source).filter(name -> !name.matches("\\.{0,2}")).toList();
-    String stem = Iterables.getLast(names, "rows").replaceAll("[^\\p{L}\\p{N}._-]+", "_");
+    String stem =
+        (names.isEmpty() ? "rows" : names.get(names.size() - 1))
+            .replaceAll("[^\\p{L}\\p{N}._-]+", "_");
     this.excerpt = records.excerpt(free(folder, String.join("/", names)), work);
     this.linesFile =
         free(folder, stem.substring(0, Math.min(stem.length(), LONGEST_NAME)) + ".jsonl");
