@@ -9,6 +9,7 @@ import dev.sluice.model.bytes.ByteSource;
  * @param plainBytes its size if it were not compressed
  * @param least of the values, if they are whole numbers and not all null
  */
+@SuppressWarnings("ArrayRecordComponent") // Pages are never compared, nor changed once made.
 record Page(byte[] bytes, int plainBytes, int nulls, long least, long greatest) {
   void write(ByteSink out) {
     out.writeSized(bytes);

@@ -12,10 +12,8 @@ import java.util.regex.Pattern;
 /** What an xlsx number format makes of a number: Excel keeps dates and times as counts of days. */
 enum SerialFormat {
   NUMBER,
-  DATE,
-  TIME,
-  TIMESTAMP,
-  DURATION;
+  /** A number with a set count of decimal places, whose trailing zeros are meant. */
+  FIXED_POINT, DATE, TIME, TIMESTAMP, DURATION;
 
   private static final long DAY_MILLIS = 86_400_000;
   private static final LocalDate EPOCH = LocalDate.of(1899, 12, 30);
@@ -33,7 +31,8 @@ enum SerialFormat {
       case 14, 15, 16, 17, 27, 28, 29, 30, 31, 36, 50, 51, 52, 53, 54, 57, 58, 71, 72, 73, 74, 81 ->
           DATE;
       case 18, 19, 20, 21, 32, 33, 34, 35, 45, 47, 55, 56, 75, 76, 78, 80 -> TIME;
-      case 22, 77 -> TIMESTAMP;
+      case 2 -> FIXED_POINT;
+case 22, 77 -> TIMESTAMP;
       case 46, 79 -> DURATION;
       default -> NUMBER;
     };
@@ -41,7 +40,8 @@ enum SerialFormat {
 
   static SerialFormat ofCode(String code) {
     String letters = LITERALS.matcher(code.toLowerCase(Locale.ROOT)).replaceAll("");
-    if (letters.contains("[")) {
+    if (letters.matches("0\\.0+")) { return FIXED_POINT; }
+if (letters.contains("[")) {
       return DURATION;
     }
     // Digits belong to a time only as fractions of a second.
@@ -57,8 +57,10 @@ enum SerialFormat {
 
   /** The value of a cell, to the millisecond. A part that the format hides is kept. */
   Object read(String stored, boolean from1904) {
-    Object number = CellValues.number(stored);
-    if (this == NUMBER || number instanceof SheetRows.Flaw) {
+    // Some programs spell every whole number as 7.0.
+boolean whole = this != FIXED_POINT && stored.endsWith(".0") && stored.length() > 2;
+Object number = CellValues.number(whole ? stored.substring(0, stored.length() - 2) : stored);
+if (this == NUMBER || this == FIXED_POINT || number instanceof SheetRows.Flaw) {
       return number;
     }
     double serial = ((Number) number).doubleValue();
