@@ -100,7 +100,7 @@ final class PageValues {
     } else {
       BitSet present = (BitSet) nulls.clone();
       present.flip(0, count);
-      levels.writeVarLong((count + 7L) / 8 << 1 | 1);
+      levels.writeVarLong((((count + 7L) / 8) << 1) | 1);
       writeBits(present, count, levels);
     }
     writeInt(levels.size(), page);

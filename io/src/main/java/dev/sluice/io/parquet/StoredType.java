@@ -11,6 +11,8 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.DecimalType;
@@ -72,15 +74,9 @@ record StoredType(Type type, boolean nanos) {
       return switch (type.kind()) {
         case DECIMAL -> decimal(value).scaleByPowerOfTen(type.scale()).longValue();
         case DATE -> Math.toIntExact(((LocalDate) value).toEpochDay());
-        case TIME ->
-            units(value, ((LocalTime) value).toSecondOfDay(), ((LocalTime) value).getNano());
-        case TIMESTAMP ->
-            units(
-                value,
-                ((LocalDateTime) value).toEpochSecond(ZoneOffset.UTC),
-                ((LocalDateTime) value).getNano());
-        case TIMESTAMPTZ ->
-            units(value, ((Instant) value).getEpochSecond(), ((Instant) value).getNano());
+        case TIME -> units(value, ((LocalTime) value).toSecondOfDay());
+        case TIMESTAMP -> units(value, ((LocalDateTime) value).toEpochSecond(ZoneOffset.UTC));
+        case TIMESTAMPTZ -> units(value, ((Instant) value).getEpochSecond());
         default -> (Long) value;
       };
     } catch (ArithmeticException e) {
@@ -93,7 +89,8 @@ record StoredType(Type type, boolean nanos) {
     return Numbers.fit(Numbers.toDecimal(value), type, RoundingMode.UNNECESSARY);
   }
 
-  private long units(Object value, long seconds, int nano) {
+  private long units(Object value, long seconds) {
+    int nano = ((TemporalAccessor) value).get(ChronoField.NANO_OF_SECOND);
     if (!nanos && nano % 1000 != 0) {
       throw BadRow.value(value, "is finer than a microsecond; set time_unit: nanos in the write");
     }

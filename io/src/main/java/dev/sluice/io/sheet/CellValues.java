@@ -94,6 +94,6 @@ final class CellValues {
   }
 
   private static boolean fits(LocalTime time) {
-    return time.getNano() % 1_000_000 == 0;
+    return time.toNanoOfDay() % 1_000_000 == 0;
   }
 }

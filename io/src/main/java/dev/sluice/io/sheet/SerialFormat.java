@@ -13,7 +13,11 @@ import java.util.regex.Pattern;
 enum SerialFormat {
   NUMBER,
   /** A number with a set count of decimal places, whose trailing zeros are meant. */
-  FIXED_POINT, DATE, TIME, TIMESTAMP, DURATION;
+  FIXED_POINT,
+  DATE,
+  TIME,
+  TIMESTAMP,
+  DURATION;
 
   private static final long DAY_MILLIS = 86_400_000;
   private static final LocalDate EPOCH = LocalDate.of(1899, 12, 30);
@@ -32,7 +36,7 @@ enum SerialFormat {
           DATE;
       case 18, 19, 20, 21, 32, 33, 34, 35, 45, 47, 55, 56, 75, 76, 78, 80 -> TIME;
       case 2 -> FIXED_POINT;
-case 22, 77 -> TIMESTAMP;
+      case 22, 77 -> TIMESTAMP;
       case 46, 79 -> DURATION;
       default -> NUMBER;
     };
@@ -40,8 +44,10 @@ case 22, 77 -> TIMESTAMP;
 
   static SerialFormat ofCode(String code) {
     String letters = LITERALS.matcher(code.toLowerCase(Locale.ROOT)).replaceAll("");
-    if (letters.matches("0\\.0+")) { return FIXED_POINT; }
-if (letters.contains("[")) {
+    if (letters.matches("0\\.0+")) {
+      return FIXED_POINT;
+    }
+    if (letters.contains("[")) {
       return DURATION;
     }
     // Digits belong to a time only as fractions of a second.
@@ -58,9 +64,9 @@ if (letters.contains("[")) {
   /** The value of a cell, to the millisecond. A part that the format hides is kept. */
   Object read(String stored, boolean from1904) {
     // Some programs spell every whole number as 7.0.
-boolean whole = this != FIXED_POINT && stored.endsWith(".0") && stored.length() > 2;
-Object number = CellValues.number(whole ? stored.substring(0, stored.length() - 2) : stored);
-if (this == NUMBER || this == FIXED_POINT || number instanceof SheetRows.Flaw) {
+    boolean whole = this != FIXED_POINT && stored.endsWith(".0") && stored.length() > 2;
+    Object number = CellValues.number(whole ? stored.substring(0, stored.length() - 2) : stored);
+    if (this == NUMBER || this == FIXED_POINT || number instanceof SheetRows.Flaw) {
       return number;
     }
     double serial = ((Number) number).doubleValue();
