@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One file of a read, as the driver knows it. */
 final class FileInput implements Input {
-  private static final int ASSUMED_COMPRESSION = 10;
+  private static final int ASSUMED_COMPRESSION = 30;
 
   private final SourceFile file;
   private final OpenFile content;
@@ -57,6 +57,7 @@ final class FileInput implements Input {
     return file.glance() ? RunSettings.GLANCE_ROWS : Long.MAX_VALUE;
   }
 
+  /** For a packed file, a guess that errs on the large side. */
   long unpackedBytes() {
     return file.path().toFile().length()
         * (file.name().matches("(?i).*\\.(gz|xlsx|ods|parquet)") ? ASSUMED_COMPRESSION : 1);

@@ -132,7 +132,9 @@ public final class Json {
     if (node.isIntegralNumber() && node.canConvertToLong()) {
       return node.longValue();
     }
-    return node.isNumber() ? node.decimalValue() : node;
+    return node.isDouble()
+        ? Numbers.toDecimal(node.doubleValue())
+        : node.isNumber() ? node.decimalValue() : node;
   }
 
   public static JsonNode node(@Nullable Object value) {

@@ -8,6 +8,9 @@ import java.util.Set;
 /** How an input spells numbers and dates, asked only where a value could be read in two ways. */
 public interface Notation extends Serializable {
   /** For text that comes from no file that people type: a point marks decimals. */
+  @SuppressWarnings(
+      "ClassInitializationDeadlock") // Nothing else names that class, so it is never initialised
+  // first.
   Notation PLAIN = new PlainNotation();
 
   /** '.' or ','. May throw a {@link JobFailure} that names the option to set. */

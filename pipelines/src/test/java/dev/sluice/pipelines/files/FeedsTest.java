@@ -81,10 +81,10 @@ public class FeedsTest {
         - write: new/out.csv
         - select: {n: 'n::int'}
         - write: old.csv
-        max_rejects:\s\
+        max_rejects:\
         """;
-    assertThat(trial.run(1, job + "50%").rejectedLines(), contains(3, 4));
-    assertThat(trial.run(3, job + "2", "--dry-run").counts("write#2", Count.OUT), contains(1));
+    assertThat(trial.run(1, job + " 50%").rejectedLines(), contains(3, 4));
+    assertThat(trial.run(3, job + " 2", "--dry-run").counts("write#2", Count.OUT), contains(1));
     assertThat(
         List.of(trial.getRoot().list()),
         containsInAnyOrder("in.csv", "old.csv", "job.yaml", ".sluice"));

@@ -3,11 +3,9 @@ package dev.sluice.io.jdbc.write;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import dev.sluice.flow.Note;
 import dev.sluice.flow.Notes;
 import dev.sluice.flow.RunContext;
-import dev.sluice.flow.TooManyRejects;
 import dev.sluice.flow.step.Binding;
 import dev.sluice.flow.step.BoundStep;
 import dev.sluice.flow.step.Participant;
@@ -53,9 +51,6 @@ final class DatabaseTarget implements Participant {
   private @Nullable Settlement settlement;
   private final Set<String> indexNames = new HashSet<>();
   private boolean prepared;
-
-  /** The closing transaction while it is open, and what it takes to make it again. */
-  private record Settlement(Session session, Notes notes, RunContext context) {}
 
   DatabaseTarget(Database database, Binding binding) {
     this.database = database;
@@ -209,121 +204,21 @@ final class DatabaseTarget implements Participant {
             .toList();
   }
 
-  private List<Load> deferred() {
-    return tables.isEmpty() ? List.of() : deferredUpTo(requireNonNull(Iterables.getLast(tables)));
-  }
-
-  /**
-   * Finds out which rows the last of some deferred loads will store, in a transaction that is
-   * rolled back.
-   */
-  static List<Note> rehearse(List<Load> loads, Notes before, RunContext context)
-      throws IOException {
-    Load last = requireNonNull(Iterables.getLast(loads));
-    try {
-      List<Note> notes =
-          before.failure().isPresent()
-              ? List.of()
-              : new Retry(last.database())
-                  .run(
-                      Database.Access.WRITE,
-                      session -> writeAll(loads, session.transactional(), before, context));
-      return notes.stream()
-          .filter(note -> note instanceof Note.Spill spill && spill.topic().equals(last.stored()))
-          .toList();
-    } catch (SQLException e) {
-      return List.of(new Note.Failure(last.database().failure("cannot write to", e)));
-    }
-  }
-
-  private static List<Note> writeAll(
-      List<Load> loads, Session session, Notes before, RunContext context)
-      throws SQLException, IOException {
-    List<Note> notes = new ArrayList<>();
-    for (Load load : loads) {
-      if (before.and(notes).failure().isEmpty()) {
-        notes.addAll(new Loader(load, before.and(notes), context).writeWithin(session));
-      }
-    }
-    return notes;
-  }
-
   @Override
   public List<Note> settle(Notes before, RunContext context) throws IOException {
-    if (deferred().isEmpty()
-        && tables.stream().noneMatch(table -> table.shape().mode().removesRows())) {
+    List<Load> deferred = deferredUpTo(tables.get(tables.size() - 1));
+    List<Removal> removals = tables.stream().flatMap(table -> table.removal().stream()).toList();
+    if (deferred.isEmpty() && removals.isEmpty()) {
       return List.of();
     }
-    for (Retry retry = new Retry(database); ; ) {
-      try {
-        closeSettlement();
-        Session session = database.open(access());
-        settlement = new Settlement(session, before, context);
-        return settle(session.transactional(), before, context);
-      } catch (SQLException e) {
-        pauseOrFail(retry, e);
-      }
-    }
-  }
-
-  private List<Note> settle(Session session, Notes before, RunContext context)
-      throws SQLException, IOException {
-    List<Note> notes = writeAll(deferred(), session, before, context);
-    Notes all = before.and(notes);
-    try {
-      // Children are listed after their parents, and must go before them.
-      for (TableTarget table :
-          all.failure().isPresent() ? List.<TableTarget>of() : Lists.reverse(tables)) {
-        if (table.shape().mode().removesRows()) {
-          table.guardRemoval(all);
-          removal(table, session, all, context).ifPresent(notes::add);
-        }
-      }
-    } catch (TooManyRejects e) {
-      notes.add(new Note.Failure(e));
-    }
-    return notes;
-  }
-
-  private Optional<Note> removal(TableTarget table, Session session, Notes all, RunContext context)
-      throws SQLException, IOException {
-    Load load = table.load();
-    if (load.dryRun() && !table.existed()) {
-      return Optional.empty();
-    }
-    if (load.mode() == Mode.MIRROR) {
-      return Optional.of(
-          new Deletions(load, session, context.work())
-              .deleteAllBut(table.wantedKeys(all, context)));
-    }
-    return load.dryRun()
-        ? Optional.of(
-            Deletions.counted(
-                load,
-                session,
-                session.number(
-                    "SELECT count(*) FROM " + session.dialect().quote(load.plan().table().name()))))
-        : Optional.empty();
+    settlement = new Settlement(database, access(), deferred, removals, before, context);
+    return settlement.begin();
   }
 
   @Override
   public void commit() throws IOException {
-    for (Retry retry = new Retry(database); settlement != null; ) {
-      Settlement open = settlement;
-      try {
-        open.session().commit();
-        closeSettlement();
-        for (Load load : deferred()) {
-          Notes after = new Notes(new Loader(load, open.notes(), open.context()).afterCommit());
-          after.throwFailure();
-          after.remarks().forEach(binding::remark);
-        }
-      } catch (SQLException e) {
-        pauseOrFail(retry, e);
-        // The ledger tells whether the commit got through; if it did, this finds nothing left to
-        // do.
-        new Notes(settle(open.notes(), open.context())).throwFailure();
-      }
+    if (settlement != null) {
+      settlement.commit().forEach(binding::remark);
     }
   }
 
@@ -398,18 +293,9 @@ final class DatabaseTarget implements Participant {
     return binding.run().dryRun() ? Database.Access.READ : Database.Access.WRITE;
   }
 
-  private void pauseOrFail(Retry retry, SQLException e) {
-    try {
-      retry.pauseOrThrow(e);
-    } catch (SQLException lasting) {
-      throw database.failure("cannot write to", lasting);
-    }
-  }
-
   private void closeSettlement() {
     if (settlement != null) {
-      settlement.session().close();
+      settlement.close();
     }
-    settlement = null;
   }
 }

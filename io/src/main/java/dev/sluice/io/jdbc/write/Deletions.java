@@ -7,7 +7,6 @@ import dev.sluice.flow.Count;
 import dev.sluice.flow.Note;
 import dev.sluice.flow.Notes;
 import dev.sluice.flow.Spool;
-import dev.sluice.flow.TooManyRejects;
 import dev.sluice.flow.Topic;
 import dev.sluice.flow.spill.Entry;
 import dev.sluice.flow.spill.KeyRange;
@@ -78,7 +77,7 @@ final class Deletions {
       long before = mayCascade ? countRows() : 0;
       long deleted = deleteUnwanted(new Notes(spool.finish()).runs(keys, work));
       if (mayCascade && countRows() < before - deleted) {
-        throw unsafe(
+        throw load.unsafe(
             "that would also delete rows that the input has, as they refer to rows that it lacks");
       }
       if (nullKeys > 0 && !load.dryRun()) {
@@ -88,14 +87,9 @@ final class Deletions {
     }
   }
 
-  private long countRows() throws SQLException {
+  long countRows() throws SQLException {
     return session.number(
         "SELECT count(*) FROM " + session.dialect().quote(load.plan().table().name()));
-  }
-
-  private TooManyRejects unsafe(String reason) {
-    return new TooManyRejects(
-        "mirror removed nothing from " + load.plan().table().name().name() + ", as " + reason);
   }
 
   private void add(Spool spool, List<@Nullable String> key, int role) throws IOException {
@@ -147,7 +141,7 @@ final class Deletions {
       }
     }
     if (awaitsTwin) {
-      throw unsafe("the table changed while its keys were being compared");
+      throw load.unsafe("the table changed while its keys were being compared");
     }
     delete(doomed, held);
     deleteHeld(held);

@@ -1,10 +1,12 @@
 package dev.sluice.io.jdbc.write;
 
 import dev.sluice.flow.RejectLimit;
+import dev.sluice.flow.TooManyRejects;
 import dev.sluice.flow.Topic;
 import dev.sluice.io.jdbc.Database;
 import dev.sluice.io.jdbc.LoadPlan;
 import java.io.Serializable;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,16 @@ record Load(
    */
   boolean isSorted() {
     return !plan.key().isEmpty() && (dryRun || plan.isOrderFree());
+  }
+
+  /** The failure of a replace or mirror that must not go ahead. */
+  TooManyRejects unsafe(String reason) {
+    return new TooManyRejects(
+        mode.name().toLowerCase(Locale.ROOT)
+            + " removed nothing from "
+            + plan.table().name().name()
+            + ", as "
+            + reason);
   }
 
   Topic staged() {

@@ -2,14 +2,8 @@ package dev.sluice.io.jdbc.write;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sluice.flow.Count;
-import dev.sluice.flow.Notes;
 import dev.sluice.flow.RunContext;
-import dev.sluice.flow.Spool;
-import dev.sluice.flow.TooManyRejects;
-import dev.sluice.flow.Topic;
 import dev.sluice.flow.beam.Wiring;
-import dev.sluice.flow.spill.SortedRuns;
 import dev.sluice.flow.step.Binding;
 import dev.sluice.flow.step.BoundStep;
 import dev.sluice.flow.step.Input;
@@ -18,24 +12,18 @@ import dev.sluice.flow.step.Upstream;
 import dev.sluice.io.jdbc.Session;
 import dev.sluice.io.jdbc.StoredTable;
 import dev.sluice.io.jdbc.TableName;
-import dev.sluice.model.BadRow;
 import dev.sluice.model.Digests;
 import dev.sluice.model.InvalidJob;
 import dev.sluice.model.Mistake;
-import dev.sluice.model.Position;
-import dev.sluice.model.Reject;
 import dev.sluice.model.Row;
 import dev.sluice.model.RowBatch;
 import dev.sluice.model.Schema;
-import dev.sluice.model.value.Texts;
-import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -77,10 +65,6 @@ final class TableTarget implements BoundStep {
 
   TableShape shape() {
     return shape;
-  }
-
-  boolean existed() {
-    return existed;
   }
 
   Load load() {
@@ -277,71 +261,17 @@ final class TableTarget implements BoundStep {
           info,
           wiring.afterAll(info),
           (out, context) ->
-              notes -> DatabaseTarget.rehearse(deferred, notes, context).forEach(out::note));
+              notes -> Settlement.rehearse(deferred, notes, context).forEach(out::note));
     }
     return load.carriesRows() ? wiring.replay(info, load.stored()) : rows;
   }
 
-  /** Throws unless it is safe to remove the rows that the input lacks. */
-  void guardRemoval(Notes notes) {
-    String refusal =
-        shape.mode().name().toLowerCase(Locale.ROOT)
-            + " removed nothing from "
-            + name().name()
-            + ", as ";
-    if (notes.rejected() > 0 && !binding.job().rejectLimit().isSet()) {
-      throw new TooManyRejects(
-          refusal
-              + "the job rejected "
-              + Texts.count(notes.rejected(), "row")
-              + "; mend that, or allow it with max_rejects");
-    }
-    if (notes.count(info.id(), Count.OUT) == 0 && !write.allowEmpty()) {
-      throw new TooManyRejects(
-          refusal + "no row reached it; set allow_empty: true if the table should be emptied");
-    }
-  }
-
-  /** The staged rows, and the keys of those that were rejected on their way here. */
-  List<SortedRuns> wantedKeys(Notes notes, RunContext context) throws IOException {
-    Topic topic = new Topic(info.id(), "rejected keys");
-    Upstream path = after(input, info);
-    StageRows.Encoder encoder = requireNonNull(staging).encoder(context);
-    try (Spool keys = new Spool(topic, context.work())) {
-      notes.forEachReject(
-          context.work(),
-          reject -> {
-            boolean wasStaged = reject.step() == info.id() && reject.row().size() == 0;
-            if (path.lost(reject) && !wasStaged) {
-              stageKey(path.salvage(reject, context), reject, encoder, keys, context);
-            }
-          });
-      return List.of(
-          notes.runs(load().staged(), context.work()),
-          new Notes(keys.finish()).runs(topic, context.work()));
-    }
-  }
-
-  private void stageKey(
-      @Nullable Row row, Reject reject, StageRows.Encoder encoder, Spool keys, RunContext context)
-      throws IOException {
-    Position position = reject.row().position();
-    try {
-      if (row == null) {
-        throw new BadRow(reject.cause());
-      }
-      encoder.stageKey(row, keys);
-    } catch (BadRow reason) {
-      throw new TooManyRejects(
-          "mirror removed nothing from "
-              + name().name()
-              + ", as the key of the row rejected at "
-              + context.inputOf(position)
-              + ":"
-              + position.line()
-              + " cannot be told: "
-              + reason.getMessage());
-    }
+  /** Nothing unless this is a replace or a mirror. */
+  Optional<Removal> removal() {
+    return shape.mode().removesRows()
+        ? Optional.of(
+            new Removal(requireNonNull(staging), after(input, info), write.allowEmpty(), existed))
+        : Optional.empty();
   }
 
   /** Within the caller's transaction: the run is over, and its files are loaded. */

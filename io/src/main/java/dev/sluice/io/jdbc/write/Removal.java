@@ -1,0 +1,95 @@
+package dev.sluice.io.jdbc.write;
+
+import dev.sluice.flow.Count;
+import dev.sluice.flow.Note;
+import dev.sluice.flow.Notes;
+import dev.sluice.flow.RunContext;
+import dev.sluice.flow.Spool;
+import dev.sluice.flow.Topic;
+import dev.sluice.flow.spill.SortedRuns;
+import dev.sluice.flow.step.Upstream;
+import dev.sluice.io.jdbc.Session;
+import dev.sluice.model.BadRow;
+import dev.sluice.model.Position;
+import dev.sluice.model.Reject;
+import dev.sluice.model.Row;
+import dev.sluice.model.value.Texts;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The part of a replace or a mirror that takes rows away, and the guards on it.
+ *
+ * @param path the steps up to and including the write
+ */
+record Removal(StageRows staging, Upstream path, boolean allowEmpty, boolean tableExisted) {
+  /**
+   * Throws unless it is safe to remove rows. Gives the count of those that a replace's own load has
+   * not deleted.
+   */
+  Optional<Note> apply(Session session, Notes notes, RunContext context)
+      throws SQLException, IOException {
+    Load load = staging.load();
+    if (notes.rejected() > 0 && !load.rejectLimit().isSet()) {
+      throw load.unsafe(
+          "the job rejected "
+              + Texts.count(notes.rejected(), "row")
+              + "; mend that, or allow it with max_rejects");
+    }
+    if (notes.count(load.step(), Count.OUT) == 0 && !allowEmpty) {
+      throw load.unsafe("no row reached it; set allow_empty: true if the table should be emptied");
+    }
+    if (load.dryRun() ? !tableExisted : load.mode() == Mode.REPLACE) {
+      return Optional.empty();
+    }
+    Deletions deletions = new Deletions(load, session, context.work());
+    return Optional.of(
+        load.mode() == Mode.MIRROR
+            ? deletions.deleteAllBut(wantedKeys(notes, context))
+            : Deletions.counted(load, session, deletions.countRows()));
+  }
+
+  /** The staged rows, and the keys of those that were rejected on their way here. */
+  private List<SortedRuns> wantedKeys(Notes notes, RunContext context) throws IOException {
+    Load load = staging.load();
+    Topic topic = new Topic(load.step(), "rejected keys");
+    StageRows.Encoder encoder = staging.encoder(context);
+    try (Spool keys = new Spool(topic, context.work())) {
+      notes.forEachReject(
+          context.work(),
+          reject -> {
+            boolean wasStaged = reject.step() == load.step() && reject.row().size() == 0;
+            if (path.lost(reject) && !wasStaged) {
+              stageKey(reject, encoder, keys, context);
+            }
+          });
+      return List.of(
+          notes.runs(load.staged(), context.work()),
+          new Notes(keys.finish()).runs(topic, context.work()));
+    }
+  }
+
+  private void stageKey(Reject reject, StageRows.Encoder encoder, Spool keys, RunContext context)
+      throws IOException {
+    Position position = reject.row().position();
+    try {
+      Row row = path.salvage(reject, context);
+      if (row == null) {
+        throw new BadRow(reject.cause());
+      }
+      encoder.stageKey(row, keys);
+    } catch (BadRow reason) {
+      throw staging
+          .load()
+          .unsafe(
+              "the key of the row rejected at "
+                  + context.inputOf(position)
+                  + ":"
+                  + position.line()
+                  + " cannot be told: "
+                  + reason.getMessage());
+    }
+  }
+}
