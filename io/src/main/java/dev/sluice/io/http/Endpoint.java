@@ -3,7 +3,12 @@ package dev.sluice.io.http;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
+import dev.sluice.flow.step.Binding;
+import dev.sluice.flow.step.Prerequisites;
+import dev.sluice.flow.step.StepInfo;
+import dev.sluice.model.JobFailure;
 import dev.sluice.model.Mistake;
+import dev.sluice.model.job.Environment;
 import dev.sluice.model.job.Options;
 import dev.sluice.model.job.Setting;
 import dev.sluice.model.value.Texts;
@@ -30,9 +35,10 @@ import java.util.concurrent.TimeoutException;
 /**
  * How to talk to a server: the headers, and the patience.
  *
- * @param headers often credentials, which no message shows
+ * @param templates the headers, often credentials, with gaps for what comes from the environment
  */
-record Endpoint(Map<String, String> headers, int attempts, Duration timeout)
+record Endpoint(
+    Map<String, String> templates, Environment environment, int attempts, Duration timeout)
     implements Serializable {
   private static final Duration FIRST_WAIT = Duration.ofMillis(250);
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
@@ -48,9 +54,16 @@ record Endpoint(Map<String, String> headers, int attempts, Duration timeout)
 
   static Endpoint parse(Options options) {
     Map<String, String> headers = new LinkedHashMap<>();
+    Map<String, String> environment = Map.of();
     for (Setting header : options.read("headers", Setting::entries).orElse(List.of())) {
+      environment = header.variables().environment();
       header.variables().keepSecret(header.scalar().text());
-      headers.put(header.name(), header.text());
+      headers.put(
+          header.name(),
+          header.placed(
+              () ->
+                  Environment.withGaps(
+                      header.scalar().text(), header.variables(), before -> false)));
       try {
         HttpRequest.newBuilder().header(header.name(), header.text());
       } catch (IllegalArgumentException e) {
@@ -63,8 +76,31 @@ record Endpoint(Map<String, String> headers, int attempts, Duration timeout)
     }
     return new Endpoint(
         headers,
+        Environment.of(environment),
         options.read("attempts", setting -> setting.atLeast(1)).orElse(3),
         Duration.ofSeconds(options.read("timeout", setting -> setting.atLeast(1)).orElse(60)));
+  }
+
+  /** No message may show their values. */
+  Map<String, String> headers() {
+    Map<String, String> headers = new LinkedHashMap<>();
+    templates.forEach((name, template) -> headers.put(name, environment.fill(template)));
+    return headers;
+  }
+
+  /** Has the workers of a cluster make the headers before the job starts. */
+  void requireOnWorkers(StepInfo step, Binding binding) {
+    Prerequisites.of(binding)
+        .add(
+            "make the headers of '" + step.name() + "' (" + step.location() + ")",
+            () -> {
+              try {
+                headers().forEach(HttpRequest.newBuilder()::header);
+              } catch (IllegalArgumentException e) {
+                throw new JobFailure(
+                    "a value has a line break or another character that HTTP forbids");
+              }
+            });
   }
 
   /** Checks that a URL is one for the web. */
@@ -149,7 +185,7 @@ record Endpoint(Map<String, String> headers, int attempts, Duration timeout)
   /** A server's words, without any credential that it has sent back. */
   String scrubbed(String text) {
     String clean = text;
-    for (String word : Splitter.on(' ').split(String.join(" ", headers.values()))) {
+    for (String word : Splitter.on(' ').split(String.join(" ", headers().values()))) {
       clean = word.length() < 4 ? clean : clean.replace(word, "***");
     }
     return Texts.printable(clean, 200);
@@ -157,6 +193,6 @@ record Endpoint(Map<String, String> headers, int attempts, Duration timeout)
 
   @Override
   public String toString() {
-    return "headers " + headers.keySet();
+    return "headers " + templates.keySet();
   }
 }

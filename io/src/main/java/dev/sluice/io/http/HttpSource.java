@@ -46,7 +46,7 @@ public record HttpSource(
   public static HttpSource parse(Options options) {
     Setting url = options.require("http");
     return new HttpSource(
-        url.placed(() -> Endpoint.address(DatabaseUrls.fill(url))),
+        url.placed(() -> Endpoint.address(DatabaseUrls.fillNow(url))),
         Endpoint.parse(options),
         options.read("records", Setting::text).orElse(""),
         Paging.parse(options),

@@ -54,7 +54,7 @@ public record HttpStep(
 
   private static HttpStep parse(Options options) {
     return new HttpStep(
-        DatabaseUrls.fill(options.require("url")),
+        DatabaseUrls.fillNow(options.require("url")),
         options.read("method", setting -> setting.oneOf(Method.class)).orElse(Method.GET),
         Endpoint.parse(options),
         options.read("into", Setting::text),
@@ -89,6 +89,7 @@ public record HttpStep(
     if (binding.run().dryRun()) {
       return standIn().bind(input, info, binding);
     }
+    endpoint.requireOnWorkers(info, binding);
     binding.addEffect(info.name(), input, info);
     Schema output = output(input.schema());
     Requests requests =

@@ -1,19 +1,71 @@
 package dev.sluice.io.jdbc;
 
+import com.google.common.base.Throwables;
+import dev.sluice.flow.step.Binding;
+import dev.sluice.flow.step.Prerequisites;
+import dev.sluice.io.jdbc.sqlite.SqliteDialect;
 import dev.sluice.model.JobFailure;
+import dev.sluice.model.job.Environment;
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A database and how to reach it. Its text form never holds a password.
  *
  * @param shown what people are told, and what tells one database from another
+ * @param origin what is sent to workers in its place, if the job takes a part of the URL from
+ *     {@code env.}
  */
 public record Database(
-    Dialect dialect, String jdbcUrl, Map<String, String> properties, String shown)
+    Dialect dialect,
+    String jdbcUrl,
+    Map<String, String> properties,
+    String shown,
+    @Nullable Origin origin)
     implements Serializable {
+
+  /** A URL with gaps, which each process fills from its own environment. */
+  record Origin(String url, Environment environment, String directory) implements Serializable {
+    Database resolve() {
+      Database found = DatabaseUrls.parse(environment.fill(url), Path.of(directory));
+      return new Database(found.dialect, found.jdbcUrl, found.properties, found.shown, this);
+    }
+
+    private Object readResolve() {
+      return resolve();
+    }
+  }
+
+  public Database(Dialect dialect, String jdbcUrl, Map<String, String> properties, String shown) {
+    this(dialect, jdbcUrl, properties, shown, null);
+  }
+
+  private Object writeReplace() {
+    return origin == null ? this : origin;
+  }
+
+  /** Has the workers of a cluster try it before the job starts. */
+  public void requireOnWorkers(Access access, Binding binding) {
+    Prerequisites.of(binding)
+        .add(
+            (access == Access.READ ? "read " : "write ") + shown,
+            () -> {
+              if (access != Access.READ && dialect instanceof SqliteDialect) {
+                throw new JobFailure(
+                    "SQLite's locks do not hold between machines; use a database server, or run"
+                        + " without a cluster");
+              }
+              try {
+                open(Access.READ).close();
+              } catch (SQLException e) {
+                throw new JobFailure(explain(e));
+              }
+            });
+  }
 
   /**
    * A connection in auto-commit mode. One for reading changes nothing, not even by creating a file.
@@ -38,7 +90,11 @@ public record Database(
   }
 
   public JobFailure failure(String action, SQLException e) {
-    return new JobFailure(action + " " + shown + ": " + explain(e), e);
+    String message = action + " " + shown + ": " + explain(e);
+    // Flink logs the causes of a failure, and a driver's may quote a URL with its password.
+    return Throwables.getStackTraceAsString(e).contains(jdbcUrl)
+        ? new JobFailure(message)
+        : new JobFailure(message, e);
   }
 
   @Override

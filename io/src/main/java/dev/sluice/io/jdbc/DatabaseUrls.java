@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
-import com.google.common.net.PercentEscaper;
 import dev.sluice.flow.step.Host;
 import dev.sluice.io.jdbc.mariadb.MariadbDialect;
 import dev.sluice.io.jdbc.postgres.PostgresDialect;
@@ -12,6 +11,7 @@ import dev.sluice.io.jdbc.sqlite.SqliteDialect;
 import dev.sluice.io.jdbc.standard.StandardDialect;
 import dev.sluice.model.Mistake;
 import dev.sluice.model.Names;
+import dev.sluice.model.job.Environment;
 import dev.sluice.model.job.Setting;
 import java.net.URLDecoder;
 import java.nio.file.Files;
@@ -25,42 +25,55 @@ import java.util.regex.Pattern;
 
 /** Reads what a job gives as {@code db}: a URL, or the name of one. */
 public final class DatabaseUrls {
-  // A password may hold any character, so it reaches to the last @ unless a host and port come
-  // first.
+  private static final String HOST = "(?:\\[[^]]*]|[^:,/?@\\[]*)(?::\\d+)?";
+
+  /**
+   * A password may hold any character, so it reaches to the last @ that is not in a parameter's
+   * value.
+   */
   private static final Pattern SERVER =
       Pattern.compile(
-          "\\w+://(?:(?<user>[^/?]*)@|(?!(?:[^/?:]*|\\[.*])(?::\\d+)?(?:[/?]|$))(?<odd>.*)@)?(?<host>[^/?@]*)(?:/(?<name>[^?]*))?(?:\\?(?<query>.*))?");
+          "\\w+://(?:(?<user>.*?)@)??(?<host>"
+              + HOST
+              + "(?:,"
+              + HOST
+              + ")*)(?:/(?<name>[^?@]*))?(?:\\?(?<query>[^@=]*(?:=.*)?))?");
+
   private static final Pattern BEFORE_CREDENTIAL = Pattern.compile(".*[?&]\\w+=|\\w+://[^/@]*");
-  private static final PercentEscaper ESCAPER = new PercentEscaper("-_.", false);
 
   private DatabaseUrls() {}
 
   /**
    * Fills a URL's variables so that none that stands for a password or parameter is taken apart.
+   * Those from {@code env.} are left to {@link #resolve}, so that workers can take their own.
    */
   public static String fill(Setting url) {
     String template = url.scalar().text();
     url.variables().keepSecret(template.contains("@") || template.contains("=") ? template : "");
     return url.placed(
         () ->
-            url.variables()
-                .fill(
-                    template,
-                    (before, value) ->
-                        BEFORE_CREDENTIAL.matcher(before).matches()
-                                && (before.endsWith("=")
-                                    || template.indexOf('@', before.length()) >= 0)
-                            ? ESCAPER.escape(value)
-                            : value));
+            Environment.withGaps(
+                template,
+                url.variables(),
+                before ->
+                    BEFORE_CREDENTIAL.matcher(before).matches()
+                        && (before.endsWith("=") || template.indexOf('@', before.length()) >= 0)));
+  }
+
+  /** The same with no gaps left, for a URL that is not a database's. */
+  public static String fillNow(Setting url) {
+    return Environment.of(url.variables().environment()).fill(fill(url));
   }
 
   public static boolean isUrl(String text) {
     return text.matches("(?is)(sqlite|jdbc):.*|\\w+://.*");
   }
 
-  public static Database resolve(String db, Map<String, String> connections, Host host) {
+  public static Database resolve(String given, Map<String, String> connections, Host host) {
+    Environment environment = Environment.of(host.environment());
+    String db = environment.fill(given);
     if (isUrl(db)) {
-      return parse(db, host);
+      return at(given, environment, host);
     }
     if (!db.matches("[\\w.-]+")) {
       throw new Mistake(
@@ -71,7 +84,7 @@ public final class DatabaseUrls {
     String url = connections.getOrDefault(db, host.environment().get(variable));
     Path file = ConnectionFile.path(db, host);
     if (url == null && Files.exists(file)) {
-      url = ConnectionFile.url(file, ESCAPER::escape);
+      url = ConnectionFile.url(file, Environment::escape);
     }
     if (url == null) {
       throw new Mistake(
@@ -85,13 +98,20 @@ public final class DatabaseUrls {
                   ? "; for a file write sqlite:" + db
                   : Names.suggestion(db, connections.keySet())));
     }
-    return parse(url, host);
+    return at(url, environment, host);
   }
 
-  private static Database parse(String given, Host host) {
+  private static Database at(String url, Environment environment, Host host) {
+    return environment.fill(url).equals(url)
+        ? parse(url, host.directory())
+        : new Database.Origin(url, environment, host.directory().toAbsolutePath().toString())
+            .resolve();
+  }
+
+  static Database parse(String given, Path directory) {
     String url = given.strip().replaceFirst("^jdbc:(?=sqlite:|(postgresql|mysql|mariadb)://)", "");
     return switch (url.substring(0, Math.max(0, url.indexOf(':'))).toLowerCase(Locale.ROOT)) {
-      case "sqlite" -> sqlite(url, host);
+      case "sqlite" -> sqlite(url, directory);
       case "postgresql", "postgres" -> server(url, new PostgresDialect(), "postgresql", 5432);
       case "mysql", "mariadb" -> server(url, new MariadbDialect(), "mariadb", 3306);
       case "jdbc" ->
@@ -107,7 +127,7 @@ public final class DatabaseUrls {
     };
   }
 
-  private static Database sqlite(String url, Host host) {
+  private static Database sqlite(String url, Path directory) {
     List<String> parts =
         Splitter.on('?')
             .limit(2)
@@ -115,7 +135,8 @@ public final class DatabaseUrls {
     if (parts.get(0).isEmpty() || parts.get(0).equals(":memory:")) {
       throw new Mistake("sqlite: needs the path of a file");
     }
-    String place = "sqlite:" + host.resolve(parts.get(0));
+    String place =
+        "sqlite:" + new Host(directory, Map.of(), System.out, System.err).resolve(parts.get(0));
     return new Database(
         new SqliteDialect(),
         "jdbc:" + place,
@@ -125,12 +146,12 @@ public final class DatabaseUrls {
 
   private static Database server(String url, Dialect dialect, String scheme, int usualPort) {
     Matcher parts = SERVER.matcher(url);
-    if (!parts.matches() || !parts.group("host").matches("((\\[.*]|[^:,]*)(:\\d+)?,?)+")) {
+    if (!parts.matches()) {
       throw new Mistake(
           "the database URL must look like " + scheme + "://user:password@host:port/name");
     }
     Map<String, String> properties = parameters(requireNonNullElse(parts.group("query"), ""));
-    String credentials = parts.group("user") != null ? parts.group("user") : parts.group("odd");
+    String credentials = parts.group("user");
     if (credentials != null) {
       List<String> pair = Splitter.on(':').limit(2).splitToList(credentials);
       properties.put("user", decoded(pair.get(0)));

@@ -1,16 +1,20 @@
 package dev.sluice.pipelines.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sluice.flow.step.Host;
 import dev.sluice.flow.step.RunSettings;
 import dev.sluice.model.InvalidJob;
 import dev.sluice.pipelines.job.JobFile;
 import dev.sluice.pipelines.report.Summary;
+import dev.sluice.pipelines.run.Cluster;
 import dev.sluice.pipelines.run.Run;
 import dev.sluice.pipelines.run.RunOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +33,20 @@ final class RunFlags {
   @Option(
       names = "--parallelism",
       paramLabel = "N",
-      description = "How many workers; by default one for each core.")
-  int parallelism = Runtime.getRuntime().availableProcessors();
+      description = "How many workers; by default one for each core, or each slot of the cluster.")
+  @Nullable Integer parallelism;
+
+  @Option(
+      names = "--flink-master",
+      paramLabel = "HOST:PORT",
+      description = "Run on this Flink cluster, which must see the inputs and --work-dir.")
+  @Nullable String flinkMaster;
+
+  @Option(
+      names = "--beam-option",
+      paramLabel = "name=value",
+      description = "A further pipeline option for Beam. May be repeated.")
+  List<String> beamOptions = new ArrayList<>();
 
   @Option(
       names = "--split-size",
@@ -61,13 +77,21 @@ final class RunFlags {
 
   /** Runs the jobs, prints the summary, and gives the exit status. */
   int run(JobFile file, List<String> classpath, Command command, Host host) throws IOException {
-    Run run = new Run(file, options(file, classpath, host), host);
+    RunOptions options = options(file, classpath, host);
+    Run run = new Run(file, options, host);
     Thread onInterrupt =
         new Thread(
             () -> {
               if (run.interrupt()) {
                 host.err().println("interrupted; the same command will finish the job");
-                Runtime.getRuntime().halt(Sluice.FAILED);
+                try {
+                  options
+                      .flinkMaster()
+                      .map(Cluster::new)
+                      .ifPresent(cluster -> cluster.cancelOrphans(options.workDirectory(host)));
+                } finally {
+                  Runtime.getRuntime().halt(Sluice.FAILED);
+                }
               }
             });
     Runtime.getRuntime().addShutdownHook(onInterrupt);
@@ -86,7 +110,10 @@ final class RunFlags {
   }
 
   private RunOptions options(JobFile file, List<String> classpath, Host host) {
-    if (parallelism < 1 || parallelism > MOST_PARALLELISM) {
+    if (flinkMaster != null && runner == RunOptions.Runner.DIRECT) {
+      throw new InvalidJob("--flink-master does not go with --runner direct");
+    }
+    if (parallelism != null && (parallelism < 1 || parallelism > MOST_PARALLELISM)) {
       throw new InvalidJob("--parallelism must be from 1 to " + MOST_PARALLELISM);
     }
     if (splitSize < 1) {
@@ -102,13 +129,24 @@ final class RunFlags {
             });
     return new RunOptions(
         runner,
-        new RunSettings(parallelism, splitSize, dryRun, fromScratch, false),
+        new RunSettings(workers(), splitSize, dryRun, fromScratch, false),
         output(report, file, host),
         output(rejects, file, host),
         Optional.ofNullable(workDirectory).map(host::resolve),
-        Optional.empty(),
+        Optional.ofNullable(flinkMaster),
         jars,
-        List.of());
+        beamOptions.stream().map(option -> option.replaceFirst("^-*", "--")).toList());
+  }
+
+  /**
+   * A cluster is asked in any case, so that a wrong one is refused before even an SQL entry runs.
+   */
+  private int workers() {
+    int available =
+        flinkMaster == null
+            ? Runtime.getRuntime().availableProcessors()
+            : new Cluster(flinkMaster).slots().total();
+    return requireNonNullElse(parallelism, Math.min(available, MOST_PARALLELISM));
   }
 
   private static Optional<Path> output(@Nullable String name, JobFile file, Host host) {

@@ -1,5 +1,7 @@
 package dev.sluice.pipelines.run;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import dev.sluice.flow.Count;
 import dev.sluice.flow.Notes;
@@ -7,6 +9,7 @@ import dev.sluice.flow.RunContext;
 import dev.sluice.flow.Split;
 import dev.sluice.flow.TooManyRejects;
 import dev.sluice.flow.beam.Wiring;
+import dev.sluice.flow.spill.WorkFolder;
 import dev.sluice.flow.step.Binding;
 import dev.sluice.flow.step.BoundSource;
 import dev.sluice.flow.step.ChainBinder;
@@ -28,6 +31,7 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.commons.io.input.ClassLoaderObjectInputStream;
 
 /** A job that has been checked against its sources and targets. */
 public record BoundJob(Task.Job job, Binding binding, BoundSource source, ChainBinder chain)
@@ -62,6 +66,11 @@ public record BoundJob(Task.Job job, Binding binding, BoundSource source, ChainB
   /** Whether there is no input, and the job was told to do nothing then. */
   boolean isIdle() {
     return !source.schema().known();
+  }
+
+  /** Refuses the job if its runner, or a worker of its cluster, could not do it. */
+  void checkRunner(RunOptions options, WorkFolder work) throws IOException {
+    Runners.check(job.name(), binding, options, usesFlink(options), work);
   }
 
   /** Builds the graph and runs it. The targets must be prepared. */
@@ -99,7 +108,9 @@ public record BoundJob(Task.Job job, Binding binding, BoundSource source, ChainB
       throw new JobFailure("the pipeline ended as " + state);
     }
     try (ObjectInputStream result =
-        new ObjectInputStream(new BufferedInputStream(Files.newInputStream(Path.of(resultFile))))) {
+        new ClassLoaderObjectInputStream(
+            Thread.currentThread().getContextClassLoader(),
+            new BufferedInputStream(Files.newInputStream(Path.of(resultFile))))) {
       return (Notes) result.readObject();
     } catch (ClassNotFoundException e) {
       throw new IllegalStateException(e);
@@ -116,7 +127,9 @@ public record BoundJob(Task.Job job, Binding binding, BoundSource source, ChainB
     job.settings().rejectLimit().check(notes.rejected(), notes.read());
     Set<Integer> mainChain = chain.end().paths().keySet();
     int last =
-        job.chain().links().isEmpty() ? 0 : Iterables.getLast(job.chain().links()).info().id();
+        job.chain().links().isEmpty()
+            ? 0
+            : requireNonNull(Iterables.getLast(job.chain().links())).info().id();
     if (notes.count(last, Count.OUT) == 0
         && mainChain.stream().allMatch(step -> notes.count(step, Count.FILTERED) == 0)
         && mainChain.stream().anyMatch(step -> notes.count(step, Count.REJECTED) > 0)) {

@@ -13,6 +13,11 @@ import java.util.regex.Pattern;
 
 /** Finds, under a runner's wrappers, the cause that a user can act on. */
 public final class Failures {
+  private static final Pattern CLUSTER_TROUBLE =
+      Pattern.compile(
+          "org\\.apache\\.flink\\.[\\w.$]*(JobCancellation|NoResourceAvailable|Retry|RestClient)Exception|TaskManager"
+              + " .* (no longer reachable|timed out)");
+
   private Failures() {}
 
   public static JobFailure explain(Throwable thrown) {
@@ -41,6 +46,21 @@ public final class Failures {
       return new JobFailure(
           "out of memory. DirectRunner holds all rows at once, so use --runner flink for large"
               + " inputs; or lower --parallelism, or raise the heap with JAVA_OPTS=-Xmx2g",
+          thrown);
+    }
+    if (String.valueOf(root.getMessage()).contains("Insufficient number of network buffers")) {
+      return new JobFailure(
+          "Flink has too few network buffers for this job; give the task managers"
+              + " taskmanager.network.sort-shuffle.min-buffers: 16, or a higher"
+              + " taskmanager.memory.network.min and .max",
+          thrown);
+    }
+    if (chain.stream().anyMatch(cause -> CLUSTER_TROUBLE.matcher(cause.toString()).find())) {
+      return new JobFailure(
+          "the job was cancelled, or its cluster is gone or short of workers; the same command will"
+              + " finish it ("
+              + root.getMessage()
+              + ")",
           thrown);
     }
     if (root instanceof IOException cause) {

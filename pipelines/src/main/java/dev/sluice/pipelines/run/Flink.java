@@ -1,63 +1,154 @@
 package dev.sluice.pipelines.run;
 
+import com.google.common.net.HostAndPort;
 import dev.sluice.flow.spill.WorkFolder;
+import dev.sluice.flow.step.Binding;
+import dev.sluice.model.InvalidJob;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import org.apache.beam.runners.flink.FlinkPipelineOptions;
 import org.apache.beam.runners.flink.FlinkRunner;
 import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ConfigurationUtils;
+import org.apache.flink.configuration.GlobalConfiguration;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
-/** Sets up the Flink runner. No other class names it, so that it can be left off the class path. */
+/**
+ * Sets up the Flink runner. Only a run on Flink loads it, so Flink can be left off the class path.
+ */
 final class Flink {
   /** Left to itself, the scheduler sizes each stage by the few bytes of its list of splits. */
-  private static final String EVERYWHERE =
-      """
-      execution.batch.adaptive.auto-parallelism.enabled: false
-      """;
+  private static final Map<String, String> EVERYWHERE =
+      Map.of("execution.batch.adaptive.auto-parallelism.enabled", "false");
 
-  /** Nothing listens beyond loopback, and no temporary file outlives the work folder. */
-  private static final String EMBEDDED =
-      """
-      rest.address: 127.0.0.1
-      rest.bind-address: 127.0.0.1
-      jobmanager.bind-host: 127.0.0.1
-      taskmanager.bind-host: 127.0.0.1
-      web.submit.enable: false
-      heartbeat.timeout: 1 d
-      pekko.ask.timeout: 10 min
-      restart-strategy.type: none
-      taskmanager.memory.managed.size: %2$d m
-      taskmanager.network.sort-shuffle.min-buffers: 16
-      io.tmp.dirs: '%1$s'
-      web.tmpdir: '%1$s'
-      """;
+  /** Nothing listens beyond loopback. */
+  private static final Map<String, String> EMBEDDED =
+      Map.of(
+          "rest.address", "127.0.0.1",
+          "rest.bind-address", "127.0.0.1",
+          "jobmanager.bind-host", "127.0.0.1",
+          "taskmanager.bind-host", "127.0.0.1",
+          "web.submit.enable", "false",
+          "heartbeat.timeout", "1 d",
+          "pekko.ask.timeout", "10 min",
+          "restart-strategy.type", "none",
+          "taskmanager.network.sort-shuffle.min-buffers", "16");
+
+  /** The attempts outlast the 20 s in which Flink may still give tasks to a dead task manager. */
+  private static final Map<String, String> ON_CLUSTER =
+      Map.of(
+          "execution.target", "remote",
+          "execution.attached", "true",
+          "restart-strategy.type", "exponential-delay",
+          "restart-strategy.exponential-delay.backoff-multiplier", "2",
+          "restart-strategy.exponential-delay.max-backoff", "10 s",
+          "restart-strategy.exponential-delay.attempts-before-reset-backoff", "6",
+          "restart-strategy.exponential-delay.reset-backoff-threshold", "10 min");
 
   private Flink() {}
 
-  static void configure(PipelineOptions general, RunOptions run, WorkFolder work)
+  static void configure(String job, PipelineOptions general, RunOptions run, WorkFolder work)
       throws IOException {
-    Path folder = Files.createDirectories(work.file("flink"));
-    Files.writeString(
-        folder.resolve("config.yaml"),
-        EVERYWHERE
-            + String.format(
-                Locale.ROOT,
-                EMBEDDED,
-                folder.toString().replace("'", "''"),
-                16 * run.settings().parallelism()));
     FlinkPipelineOptions options = general.as(FlinkPipelineOptions.class);
+    Path folder = Files.createDirectories(work.file("flink"));
+    Path file = folder.resolve("config.yaml");
+    Configuration configuration = Configuration.fromMap(EVERYWHERE);
+    if (run.flinkMaster().isPresent()) {
+      List<Path> jars = jars(run, work);
+      configuration.addAll(forCluster(run, jars));
+      options.setJobName(Cluster.jobName(job, work));
+      options.setFlinkMaster(
+          isFlinkRun() ? "[auto]" : new Cluster(run.flinkMaster().get()).address().toString());
+      options.setFilesToStage(jars.stream().map(Path::toString).toList());
+    } else {
+      EMBEDDED.forEach(configuration::setString);
+      configuration.setString(
+          "taskmanager.memory.managed.size", 16 * run.settings().parallelism() + " m");
+      // No temporary file outlives the work folder.
+      configuration.setString("io.tmp.dirs", folder.toString());
+      configuration.setString("web.tmpdir", folder.toString());
+      options.setFlinkMaster("[local]");
+      // Naming a file keeps Beam from searching the whole class path for what to send.
+      options.setFilesToStage(List.of(file.toString()));
+    }
+    configuration.addAll(given(options));
+    Files.write(file, ConfigurationUtils.convertConfigToWritableLines(configuration, true));
     options.setRunner(FlinkRunner.class);
     options.setFlinkConfDir(folder.toString());
     options.setParallelism(run.settings().parallelism());
     // Batches are immutable, so chained steps need not copy them.
-    options.setFasterCopy(true);
-    options.setObjectReuse(true);
-    options.setDisableMetrics(true);
-    options.setFlinkMaster("[local]");
-    // Naming a file keeps Beam from searching the whole class path for what to send.
-    options.setFilesToStage(List.of(folder.resolve("config.yaml").toString()));
+    Runners.unlessGiven(run, "fasterCopy", () -> options.setFasterCopy(true));
+    Runners.unlessGiven(run, "objectReuse", () -> options.setObjectReuse(true));
+    Runners.unlessGiven(run, "disableMetrics", () -> options.setDisableMetrics(true));
+  }
+
+  /** Refuses a job that could not run with these options, or on their cluster. */
+  static void check(
+      String job, PipelineOptions general, Binding binding, RunOptions run, WorkFolder work)
+      throws IOException {
+    Configuration given = given(general.as(FlinkPipelineOptions.class));
+    if (run.flinkMaster().isEmpty()) {
+      return;
+    }
+    Cluster cluster = new Cluster(run.flinkMaster().get());
+    Cluster.Slots slots = cluster.slots();
+    cluster.cancelOrphans(run.workDirectory(binding.host()));
+    Configuration configuration = forCluster(run, jars(run, work));
+    configuration.addAll(given);
+    new Probe(binding, work)
+        .run(
+            isFlinkRun()
+                ? StreamExecutionEnvironment.getExecutionEnvironment(configuration)
+                : new StreamExecutionEnvironment(configuration),
+            Math.max(1, slots.free()),
+            Cluster.jobName(job + " probe", work));
+  }
+
+  private static Configuration forCluster(RunOptions run, List<Path> jars) {
+    HostAndPort address = new Cluster(run.flinkMaster().orElseThrow()).address();
+    Configuration configuration = Configuration.fromMap(ON_CLUSTER);
+    configuration.setString("rest.address", address.getHost());
+    configuration.setString("rest.port", String.valueOf(address.getPort()));
+    configuration.set(
+        org.apache.flink.configuration.PipelineOptions.JARS,
+        jars.stream().map(jar -> jar.toUri().toString()).toList());
+    return configuration;
+  }
+
+  private static List<Path> jars(RunOptions run, WorkFolder work) throws IOException {
+    List<Path> entries = new ArrayList<>(isFlinkRun() ? jobJars() : ClassPath.own());
+    entries.addAll(run.classpath());
+    return ClassPath.asJars(entries, work);
+  }
+
+  private static List<Path> jobJars() {
+    return StreamExecutionEnvironment.getExecutionEnvironment()
+        .getConfiguration()
+        .get(org.apache.flink.configuration.PipelineOptions.JARS)
+        .stream()
+        .map(jar -> Path.of(URI.create(jar)))
+        .toList();
+  }
+
+  /**
+   * Whether Flink's own command line has started this program, and so must be the one to submit.
+   */
+  private static boolean isFlinkRun() {
+    return !StreamExecutionEnvironment.areExplicitEnvironmentsAllowed();
+  }
+
+  /** The user's own settings, which win. */
+  private static Configuration given(FlinkPipelineOptions options) {
+    String folder = options.getFlinkConfDir();
+    if (folder != null && !Files.isRegularFile(Path.of(folder, "config.yaml"))) {
+      throw new InvalidJob("flinkConfDir must name a folder with a config.yaml, not " + folder);
+    }
+    return folder == null ? new Configuration() : GlobalConfiguration.loadConfiguration(folder);
   }
 }

@@ -67,6 +67,7 @@ final class JobRun implements AutoCloseable {
       binding.participants().clear();
       return;
     }
+    bound.checkRunner(options, work);
     forEach(Participant::claim);
     forEach(Participant::prepare);
     touched = true;

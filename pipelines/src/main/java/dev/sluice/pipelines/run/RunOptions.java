@@ -1,5 +1,6 @@
 package dev.sluice.pipelines.run;
 
+import dev.sluice.flow.step.Host;
 import dev.sluice.flow.step.RunSettings;
 import java.nio.file.Path;
 import java.util.List;
@@ -57,6 +58,11 @@ public record RunOptions(
         Optional.empty(),
         List.of(),
         List.of());
+  }
+
+  /** Where the work folders of runs are made. */
+  public Path workDirectory(Host host) {
+    return workDirectory.orElse(host.home().resolve("work"));
   }
 
   /** For a look at a job that writes nothing. */

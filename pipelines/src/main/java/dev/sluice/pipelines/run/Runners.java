@@ -1,9 +1,12 @@
 package dev.sluice.pipelines.run;
 
 import dev.sluice.flow.spill.WorkFolder;
+import dev.sluice.flow.step.Binding;
 import dev.sluice.model.InvalidJob;
 import java.io.IOException;
 import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.beam.runners.direct.DirectOptions;
 import org.apache.beam.runners.direct.DirectRunner;
 import org.apache.beam.sdk.options.PipelineOptions;
@@ -14,6 +17,11 @@ final class Runners {
   /** DirectRunner holds whole collections, at about forty times the size of the input. */
   private static final long MOST_DIRECT_BYTES =
       Math.min(4 << 20, Runtime.getRuntime().maxMemory() / 128);
+
+  /** The Beam options that would undo what Sluice has to decide. */
+  private static final Pattern RESERVED =
+      Pattern.compile(
+          "--(runner|flinkMaster|parallelism|targetParallelism|filesToStage|jobName|streaming|attachedMode|help)(=.*)?");
 
   private Runners() {}
 
@@ -31,24 +39,53 @@ final class Runners {
     return Runners.class.getResource("/org/apache/beam/runners/flink/FlinkRunner.class") != null;
   }
 
-  static PipelineOptions configure(String job, RunOptions run, boolean flink, WorkFolder work)
+  /** Finds out, before any write, whether the runner can take the job. */
+  static void check(String job, Binding binding, RunOptions run, boolean flink, WorkFolder work)
       throws IOException {
-    PipelineOptions options;
-    try {
-      options =
-          run.beamOptions().isEmpty()
-              ? PipelineOptionsFactory.create()
-              : PipelineOptionsFactory.fromArgs(run.beamOptions().toArray(String[]::new)).create();
-    } catch (IllegalArgumentException e) {
-      throw new InvalidJob("a Beam option is wrong: " + e.getMessage());
-    }
-    options.setJobName("sluice-" + job);
-    options.setStableUniqueNames(PipelineOptions.CheckEnabled.OFF);
     if (flink && !hasFlink()) {
       throw new InvalidJob("the Flink runner is not on the class path");
     }
+    if (run.flinkMaster().isPresent() || !run.beamOptions().isEmpty()) {
+      PipelineOptions options = given(run);
+      if (flink) {
+        Flink.check(job, options, binding, run, work);
+      }
+    }
+  }
+
+  private static PipelineOptions given(RunOptions run) {
+    if (run.beamOptions().isEmpty()) {
+      return PipelineOptionsFactory.create();
+    }
+    for (String option : run.beamOptions()) {
+      Matcher reserved = RESERVED.matcher(option);
+      if (reserved.matches()) {
+        throw new InvalidJob(
+            "Sluice sets the Beam option "
+                + reserved.group(1)
+                + " itself; see --runner, --flink-master, --parallelism and --classpath");
+      }
+    }
+    try {
+      return PipelineOptionsFactory.fromArgs(run.beamOptions().toArray(String[]::new)).create();
+    } catch (IllegalArgumentException e) {
+      throw new InvalidJob("a Beam option is wrong: " + e.getMessage());
+    }
+  }
+
+  static void unlessGiven(RunOptions run, String name, Runnable setting) {
+    if (run.beamOptions().stream().noneMatch(option -> option.matches("--" + name + "(=.*)?"))) {
+      setting.run();
+    }
+  }
+
+  static PipelineOptions configure(String job, RunOptions run, boolean flink, WorkFolder work)
+      throws IOException {
+    PipelineOptions options = given(run);
+    options.setJobName("sluice-" + job);
+    options.setStableUniqueNames(PipelineOptions.CheckEnabled.OFF);
     if (flink) {
-      Flink.configure(options, run, work);
+      Flink.configure(job, options, run, work);
     } else {
       configureDirect(options.as(DirectOptions.class), run);
     }
@@ -59,7 +96,7 @@ final class Runners {
     options.setRunner(DirectRunner.class);
     options.setTargetParallelism(run.settings().parallelism());
     boolean checks = Runners.class.desiredAssertionStatus();
-    options.setEnforceImmutability(checks);
-    options.setEnforceEncodability(checks);
+    unlessGiven(run, "enforceImmutability", () -> options.setEnforceImmutability(checks));
+    unlessGiven(run, "enforceEncodability", () -> options.setEnforceEncodability(checks));
   }
 }

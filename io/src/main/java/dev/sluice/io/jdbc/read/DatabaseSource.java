@@ -69,6 +69,7 @@ public record DatabaseSource(
       Optional<Cursor> incremental =
           cursor.map(column -> binding.join(new Cursor(result, input, column, overlap, binding)));
       Optional<Partitions> ranges = partition.map(column -> new Partitions(result, column));
+      ranges.ifPresent(unused -> database.requireOnWorkers(Database.Access.READ, binding));
       int mostRows = binding.run().glance() ? RunSettings.GLANCE_ROWS : 0;
       return ranges.isPresent() && mostRows == 0
           ? new PartitionedQuery(result, ranges.get(), incremental, input.index())

@@ -13,6 +13,7 @@ public final class JobDatabases {
   private boolean createsTable;
 
   DatabaseTarget target(Database database, Binding binding) {
+    database.requireOnWorkers(Database.Access.WRITE, binding);
     return targets.computeIfAbsent(
         database.shown(), unused -> binding.join(new DatabaseTarget(database, binding)));
   }

@@ -1,0 +1,122 @@
+package dev.sluice.pipelines.run;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.net.HostAndPort;
+import dev.sluice.flow.spill.WorkFolder;
+import dev.sluice.model.InvalidJob;
+import dev.sluice.model.JobFailure;
+import dev.sluice.model.value.Texts;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A standalone Flink cluster, as its REST interface shows it. */
+public final class Cluster {
+  private static final String RELEASE = "2.1";
+  private static final int USUAL_PORT = 8081;
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Pattern JOB_NAME = Pattern.compile("(?s)sluice-.*? in (/.*)");
+
+  private final HostAndPort address;
+  private final URI root;
+  private final HttpClient client =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(PATIENCE).build();
+
+  /** The slots of all task managers, and those that no job holds. */
+  public record Slots(int total, int free) {}
+
+  public Cluster(String master) {
+    try {
+      address = HostAndPort.fromString(master).requireBracketsForIPv6().withDefaultPort(USUAL_PORT);
+      root = new URI("http", null, address.getHost(), address.getPort(), "/", null, null);
+    } catch (IllegalArgumentException | URISyntaxException e) {
+      throw new InvalidJob("--flink-master must be HOST:PORT, such as flink.internal:8081");
+    }
+  }
+
+  HostAndPort address() {
+    return address;
+  }
+
+  /** Refuses a cluster that could not run a job. */
+  public Slots slots() {
+    JsonNode overview = ask("GET", "overview");
+    if (!overview.has("flink-version")) {
+      throw notFlink();
+    }
+    requireVersion(overview.path("flink-version").asText());
+    int total = overview.path("slots-total").asInt();
+    if (total == 0) {
+      throw new JobFailure("the Flink cluster at " + address + " has no task managers");
+    }
+    return new Slots(total, overview.path("slots-available").asInt());
+  }
+
+  public static void requireVersion(String version) {
+    if (!version.matches(Pattern.quote(RELEASE) + "(\\D.*)?")) {
+      throw new InvalidJob(
+          "this is Flink " + Texts.printable(version, 40) + ", and Sluice needs Flink " + RELEASE);
+    }
+  }
+
+  /** Holds the work folder, by which {@link #cancelOrphans} knows the job. */
+  static String jobName(String job, WorkFolder work) {
+    return "sluice-" + job + " in " + work.path();
+  }
+
+  /**
+   * Cancels the jobs whose driver has ended: those whose work folder, below a directory, is gone.
+   */
+  public void cancelOrphans(Path workDirectory) {
+    for (JsonNode job : ask("GET", "jobs/overview").path("jobs")) {
+      Matcher name = JOB_NAME.matcher(job.path("name").asText());
+      if (job.path("end-time").asLong() < 0
+          && name.matches()
+          && Path.of(name.group(1)).startsWith(workDirectory)
+          && Files.notExists(Path.of(name.group(1)))) {
+        ask("PATCH", "jobs/" + job.path("jid").asText());
+      }
+    }
+  }
+
+  private JsonNode ask(String method, String path) {
+    HttpRequest request =
+        HttpRequest.newBuilder(root.resolve(path))
+            .method(method, HttpRequest.BodyPublishers.noBody())
+            .timeout(PATIENCE)
+            .build();
+    try {
+      return new ObjectMapper()
+          .readTree(client.send(request, HttpResponse.BodyHandlers.ofByteArray()).body());
+    } catch (JsonProcessingException e) {
+      throw notFlink();
+    } catch (IOException e) {
+      throw new JobFailure(
+          "cannot reach the Flink cluster at "
+              + address
+              + ": "
+              + requireNonNullElse(e.getMessage(), "no connection"),
+          e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new JobFailure("interrupted", e);
+    }
+  }
+
+  private InvalidJob notFlink() {
+    return new InvalidJob(
+        address + " does not answer as Flink does; --flink-master takes the port of its web page");
+  }
+}
