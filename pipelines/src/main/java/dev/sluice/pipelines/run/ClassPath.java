@@ -27,8 +27,8 @@ public final class ClassPath {
     for (Path entry : entries) {
       if (!entry.endsWith("*")) {
         expanded.add(entry);
-      } else if (Files.isDirectory(entry.getParent())) {
-        try (Stream<Path> files = Files.list(entry.getParent())) {
+      } else if (Files.isDirectory(entry.resolveSibling("."))) {
+        try (Stream<Path> files = Files.list(entry.resolveSibling(".").normalize())) {
           files
               .filter(file -> file.toString().matches("(?i).*\\.jar"))
               .sorted()

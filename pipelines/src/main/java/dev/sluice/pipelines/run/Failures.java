@@ -1,7 +1,6 @@
 package dev.sluice.pipelines.run;
 
 import com.google.common.base.Throwables;
-import com.google.common.collect.Iterables;
 import dev.sluice.model.InvalidJob;
 import dev.sluice.model.JobFailure;
 import dev.sluice.model.Mistake;
@@ -37,7 +36,7 @@ public final class Failures {
         return new JobFailure(named.group(2), thrown);
       }
     }
-    Throwable root = Iterables.getLast(chain);
+    Throwable root = Throwables.getRootCause(thrown);
     if (chain.stream()
         .anyMatch(
             cause ->
