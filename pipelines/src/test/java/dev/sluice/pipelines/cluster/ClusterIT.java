@@ -24,7 +24,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -49,7 +48,7 @@ public class ClusterIT {
       Map.of("ROLE", "worker", "PW", "hush@worker", "TOKEN", "hush-from-worker");
   private static final String MAIN_JOB =
       """
-      connections: {shop: '%s'}
+      connections: {shop: 'DATABASE'}
       steps:
         - read: in.csv
         - java: {class: dev.sluice.pipelines.cluster.Meeting, args: {folder: '{{meeting}}'}}
@@ -57,10 +56,10 @@ public class ClusterIT {
         - validate: {has_name: name is not null}
         - split:
             branches:
-              - steps: [{filter: id %% 2 = 0}, {write: even.csv}]
+              - steps: [{filter: id % 2 = 0}, {write: even.csv}]
               - steps:
                   - filter: id = 1
-                  - http: {url: '%s', headers: {Authorization: 'Bearer {{env.TOKEN}}'}}
+                  - http: {url: 'API', headers: {Authorization: 'Bearer {{env.TOKEN}}'}}
         - {name: load, write: {db: shop, table: customers, key: [id]}}
       """;
 
@@ -157,7 +156,7 @@ public class ClusterIT {
 
   private void bothRoutesGiveWhatALocalRunGives() throws IOException {
     try (LocalApi api = new LocalApi(request -> LocalApi.Reply.ok("{}"))) {
-      trial.job(String.format(Locale.ROOT, MAIN_JOB, url, api.url()));
+      trial.job(MAIN_JOB.replace("DATABASE", url).replace("API", api.url()));
       trial.environment().putAll(DRIVER);
       trial.file("local/nobody", "");
       assertThat(trial.rerun(3, mainArguments("local")).report().rejected(), is(12L));
