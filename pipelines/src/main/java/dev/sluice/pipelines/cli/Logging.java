@@ -16,6 +16,14 @@ final class Logging {
         .putIfAbsent(
             "org.slf4j.simpleLogger.log.org.apache.flink.runtime.util.EnvironmentInformation",
             "off");
+    // Embedded Flink is still taking itself apart when the process ends, and its hooks trip over
+    // that.
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, thrown) -> {
+          if (verbose || !thread.getName().startsWith("flink-")) {
+            thrown.printStackTrace(System.err);
+          }
+        });
     Logger.getLogger("").setLevel(verbose ? Level.INFO : Level.OFF);
   }
 }

@@ -14,9 +14,9 @@ import org.apache.beam.sdk.options.PipelineOptionsFactory;
 
 /** Chooses a runner and sets it up. */
 final class Runners {
-  /** DirectRunner holds whole collections, at about forty times the size of the input. */
+  /** DirectRunner holds whole collections, at up to hundreds of times the size of the input. */
   private static final long MOST_DIRECT_BYTES =
-      Math.min(4 << 20, Runtime.getRuntime().maxMemory() / 128);
+      Math.min(2 << 20, Runtime.getRuntime().maxMemory() / 512);
 
   /** The Beam options that would undo what Sluice has to decide. */
   private static final Pattern RESERVED =

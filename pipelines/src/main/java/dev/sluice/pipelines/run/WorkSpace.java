@@ -21,10 +21,12 @@ public record WorkSpace(Path folder, PathLock lock) implements AutoCloseable {
 
   public static WorkSpace create(Path parent, String id) throws IOException {
     Files.createDirectories(parent);
-    try (DirectoryStream<Path> locks = Files.newDirectoryStream(parent, PREFIX + "*" + LOCK)) {
-      for (Path lock : locks) {
-        if (Files.isWritable(lock)) {
-          hold(lock).ifPresent(WorkSpace::close);
+    // A folder can be there without its lock, if Flink wrote to it while it was being deleted.
+    try (DirectoryStream<Path> leftovers = Files.newDirectoryStream(parent, PREFIX + "*")) {
+      for (Path leftover : leftovers) {
+        if (Files.isWritable(leftover)) {
+          hold(leftover.toString().endsWith(LOCK) ? leftover : Path.of(leftover + LOCK))
+              .ifPresent(WorkSpace::close);
         }
       }
     }
