@@ -79,7 +79,7 @@ public record BoundJob(Task.Job job, Binding binding, BoundSource source, ChainB
         CompletableFuture.supplyAsync(
             () -> {
               try {
-                return Runners.configure(job.name(), options, usesFlink(options), context.work());
+                return Runners.configure(job, options, usesFlink(options), context.work());
               } catch (IOException e) {
                 throw new UncheckedIOException(e);
               }

@@ -64,6 +64,18 @@ public final class Cluster {
     return new Slots(total, overview.path("slots-available").asInt());
   }
 
+  /**
+   * Whether the cluster keeps Flink's default of 16 MB for each blocking output, of which a job has
+   * too many.
+   */
+  boolean reservesLargeBuffers() {
+    return ask("GET", "jobmanager/config")
+        .valueStream()
+        .noneMatch(
+            setting ->
+                setting.path("key").asText().startsWith("taskmanager.network.sort-shuffle.min-"));
+  }
+
   public static void requireVersion(String version) {
     if (!version.matches(Pattern.quote(RELEASE) + "(\\D.*)?")) {
       throw new InvalidJob(

@@ -51,9 +51,18 @@ final class Flink {
           "restart-strategy.exponential-delay.attempts-before-reset-backoff", "6",
           "restart-strategy.exponential-delay.reset-backoff-threshold", "10 min");
 
+  /** Needs few network buffers, but all its slots at once, also after a task manager is lost. */
+  private static final Map<String, String> PIPELINED =
+      Map.of(
+          "execution.batch-shuffle-mode",
+          "ALL_EXCHANGES_PIPELINED",
+          "jobmanager.scheduler",
+          "Default");
+
   private Flink() {}
 
-  static void configure(String job, PipelineOptions general, RunOptions run, WorkFolder work)
+  static void configure(
+      String job, boolean hasSideInputs, PipelineOptions general, RunOptions run, WorkFolder work)
       throws IOException {
     FlinkPipelineOptions options = general.as(FlinkPipelineOptions.class);
     Path folder = Files.createDirectories(work.file("flink"));
@@ -62,6 +71,10 @@ final class Flink {
     if (run.flinkMaster().isPresent()) {
       List<Path> jars = jars(run, work);
       configuration.addAll(forCluster(run, jars));
+      // A side input needs its main input held back, which only a blocking exchange does on disk.
+      if (!hasSideInputs && new Cluster(run.flinkMaster().get()).reservesLargeBuffers()) {
+        PIPELINED.forEach(configuration::setString);
+      }
       options.setJobName(Cluster.jobName(job, work));
       options.setFlinkMaster(
           isFlinkRun() ? "[auto]" : new Cluster(run.flinkMaster().get()).address().toString());

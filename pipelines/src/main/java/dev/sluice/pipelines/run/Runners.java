@@ -2,7 +2,9 @@ package dev.sluice.pipelines.run;
 
 import dev.sluice.flow.spill.WorkFolder;
 import dev.sluice.flow.step.Binding;
+import dev.sluice.flow.step.Chain;
 import dev.sluice.model.InvalidJob;
+import dev.sluice.pipelines.job.Task;
 import java.io.IOException;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
@@ -79,13 +81,18 @@ final class Runners {
     }
   }
 
-  static PipelineOptions configure(String job, RunOptions run, boolean flink, WorkFolder work)
+  static PipelineOptions configure(Task.Job job, RunOptions run, boolean flink, WorkFolder work)
       throws IOException {
     PipelineOptions options = given(run);
-    options.setJobName("sluice-" + job);
+    options.setJobName("sluice-" + job.name());
     options.setStableUniqueNames(PipelineOptions.CheckEnabled.OFF);
     if (flink) {
-      Flink.configure(job, options, run, work);
+      boolean hasSideInputs =
+          job.chain()
+              .allLinks()
+              .map(Chain.Link::step)
+              .anyMatch(step -> !step.sets().isEmpty() || !step.sources().isEmpty());
+      Flink.configure(job.name(), hasSideInputs, options, run, work);
     } else {
       configureDirect(options.as(DirectOptions.class), run);
     }

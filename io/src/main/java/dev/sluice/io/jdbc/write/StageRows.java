@@ -109,12 +109,20 @@ record StageRows(Load load, Schema rows, Instant touchTime, Set<Integer> skipped
         convert(row, i, conversions);
       }
       origin.clear();
-      RowCodec.writeRow(load.carriesRows() ? row : row.with(NO_VALUES), origin);
+      RowCodec.writeRow(load.carriesRows() ? carried(row) : row.with(NO_VALUES), origin);
       ByteSink entry = spool.begin(group, row.position());
       int keyLength = entry.size();
       StagedRow.write(origin, cells, entry);
       checksum.add(entry, keyLength);
       spool.add();
+    }
+
+    /**
+     * A row that has one more value than columns, its form in a user's own pipeline, needs only
+     * that.
+     */
+    private Row carried(Row row) {
+      return row.size() > rows.size() ? row.with(new Object[] {row.get(rows.size())}) : row;
     }
 
     /** Stages the key alone. Throws {@link BadRow} if it cannot be told. */
