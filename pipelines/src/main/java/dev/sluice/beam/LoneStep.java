@@ -33,6 +33,11 @@ import org.jspecify.annotations.Nullable;
 record LoneStep(BoundStep step, StepInfo info, Binding binding) {
   /** Throws {@link InvalidJob} with all mistakes. */
   static LoneStep bind(String kind, Object body, List<Column> columns) {
+    return bind(kind, body, columns, true);
+  }
+
+  /** The same, for a step whose rows may not be wanted. */
+  static LoneStep bind(String kind, Object body, List<Column> columns, boolean consumed) {
     Host host = Host.system();
     Nodes nodes = new Nodes(new Location(kind, 0));
     JobFile file =
@@ -53,7 +58,7 @@ record LoneStep(BoundStep step, StepInfo info, Binding binding) {
                 () ->
                     link.step()
                         .bind(
-                            Upstream.from(Schema.of(columns), job.read().info()),
+                            Upstream.from(Schema.of(columns), job.read().info()).consumed(consumed),
                             link.info(),
                             binding));
     file.mistakes().throwIfAny();

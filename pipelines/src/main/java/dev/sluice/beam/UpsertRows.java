@@ -1,9 +1,11 @@
 package dev.sluice.beam;
 
 import com.google.common.collect.ImmutableMap;
+import dev.sluice.flow.beam.Expand;
 import dev.sluice.model.Column;
 import dev.sluice.model.InvalidJob;
 import dev.sluice.model.Names;
+import dev.sluice.model.RowBatch;
 import dev.sluice.model.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,8 +27,11 @@ public final class UpsertRows extends PTransform<PCollection<Row>, RowsAndReject
   private final transient Map<String, Object> options;
   private final String orderColumn;
   private final boolean writesOrder;
+  private final boolean givesStored;
 
-  private UpsertRows(Map<String, Object> options, String orderColumn, boolean writesOrder) {
+  private UpsertRows(
+      Map<String, Object> options, String orderColumn, boolean writesOrder, boolean givesStored) {
+    this.givesStored = givesStored;
     this.options = options;
     this.orderColumn = orderColumn;
     this.writesOrder = writesOrder;
@@ -41,7 +46,7 @@ public final class UpsertRows extends PTransform<PCollection<Row>, RowsAndReject
    */
   public static UpsertRows into(String database, String table, String orderColumn) {
     return new UpsertRows(
-        Map.of("db", database, "table", table, "mode", "upsert"), orderColumn, true);
+        Map.of("db", database, "table", table, "mode", "upsert"), orderColumn, true, true);
   }
 
   /** Upserts on these columns, which become the primary key of a missing table. */
@@ -59,12 +64,20 @@ public final class UpsertRows extends PTransform<PCollection<Row>, RowsAndReject
     return new UpsertRows(
         ImmutableMap.<String, Object>builder().putAll(options).put(option, value).buildOrThrow(),
         orderColumn,
-        writesOrder);
+        writesOrder,
+        givesStored);
   }
 
   /** Leaves the order column out of the table. */
   public UpsertRows withoutOrderColumn() {
-    return new UpsertRows(options, orderColumn, false);
+    return new UpsertRows(options, orderColumn, false, givesStored);
+  }
+
+  /**
+   * Gives only the rejects, and no rows. That saves sorting the stored rows back and decoding them.
+   */
+  public UpsertRows withoutStoredRows() {
+    return new UpsertRows(options, orderColumn, writesOrder, false);
   }
 
   @Override
@@ -80,11 +93,15 @@ public final class UpsertRows extends PTransform<PCollection<Row>, RowsAndReject
       columns.remove(order);
     }
     RowAdapter adapter = new RowAdapter(input.getCoder(), order, writesOrder);
-    GuestLoad load = new GuestLoad(LoneStep.bind("write", options, columns), input.getPipeline());
+    GuestLoad load =
+        new GuestLoad(LoneStep.bind("write", options, columns, givesStored), input.getPipeline());
+    PCollection<RowBatch> written = load.write(adapter.toBatches(input));
     PCollection<Row> stored =
-        load.write(adapter.toBatches(input))
-            .apply("Stored", adapter.fromBatches())
-            .setCoder(input.getCoder());
+        written.apply(
+            "Stored",
+            givesStored
+                ? adapter.fromBatches()
+                : new Expand<RowBatch, Row>(batch -> List.of(), input.getCoder()));
     return new RowsAndRejects(
         stored,
         load.rejects()

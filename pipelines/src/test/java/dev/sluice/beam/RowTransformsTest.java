@@ -111,6 +111,19 @@ public class RowTransformsTest {
   }
 
   @Test
+  public void anUpsertCanGiveItsRejectsAlone() {
+    TestDatabase db = trial.database(TestDatabase.Kind.SQLITE);
+    db.sql("create table t(seq int, id text primary key, total int check (total > 0), tags text)");
+    RowsAndRejects result =
+        orders("a", "1", "b", "-3")
+            .apply(UpsertRows.into(db.url(), "t", "seq").withoutStoredRows());
+    PAssert.that(result.rows()).empty();
+    PAssert.that(result.rejects()).satisfies(inAnyOrder(reject("CHECK", row("id", "b"))));
+    pipeline.run().waitUntilFinish();
+    assertThat(db.query("select id from t"), contains("a"));
+  }
+
+  @Test
   public void aMistakeIsThrownWhenTheTransformIsAppliedAndMatchersCanFail() {
     pipeline.enableAbandonedNodeEnforcement(false);
     PCollection<Row> orders = orders("a", "1");

@@ -5,7 +5,10 @@ import dev.sluice.beam.UpsertRows;
 import dev.sluice.beam.ValidateRows;
 import dev.sluice.dsl.Job;
 import dev.sluice.dsl.Place;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -38,7 +41,7 @@ public final class Load {
 
   private Load() {}
 
-  public static void main(String[] arguments) throws SQLException {
+  public static void main(String[] arguments) throws SQLException, IOException {
     String way = arguments[0];
     String file = arguments[1];
     String url = arguments[2];
@@ -60,13 +63,18 @@ public final class Load {
           .run();
       System.exit(0);
     }
+    // Otherwise Flink runs most stages on one thread, whatever the parallelism.
+    Path flink = Files.createDirectories(Path.of("flink"));
+    Files.writeString(
+        flink.resolve("config.yaml"), "execution.batch.adaptive.auto-parallelism.enabled: false");
     Pipeline pipeline =
         Pipeline.create(
             PipelineOptionsFactory.fromArgs(
                     "--runner=FlinkRunner",
                     "--flinkMaster=[local]",
                     "--parallelism=2",
-                    "--fasterCopy=true")
+                    "--fasterCopy=true",
+                    "--flinkConfDir=" + flink)
                 .create());
     PCollection<Row> rows =
         pipeline
@@ -78,7 +86,7 @@ public final class Load {
             .apply(ValidateRows.with("sane", "total >= 0"))
             .rows();
     if (way.equals("transforms")) {
-      rows.apply(UpsertRows.into(url, way, "id"));
+      rows.apply(UpsertRows.into(url, way, "id").withoutStoredRows());
     } else {
       rows.apply(
           JdbcIO.<Row>write()

@@ -109,7 +109,7 @@ record StageRows(Load load, Schema rows, Instant touchTime, Set<Integer> skipped
         convert(row, i, conversions);
       }
       origin.clear();
-      RowCodec.writeRow(load.carriesRows() ? carried(row) : row.with(NO_VALUES), origin);
+      RowCodec.writeRow(carried(row), origin);
       ByteSink entry = spool.begin(group, row.position());
       int keyLength = entry.size();
       StagedRow.write(origin, cells, entry);
@@ -122,7 +122,9 @@ record StageRows(Load load, Schema rows, Instant touchTime, Set<Integer> skipped
      * that.
      */
     private Row carried(Row row) {
-      return row.size() > rows.size() ? row.with(new Object[] {row.get(rows.size())}) : row;
+      return row.size() > rows.size()
+          ? row.with(new Object[] {row.get(rows.size())})
+          : load.carriesRows() ? row : row.with(NO_VALUES);
     }
 
     /** Stages the key alone. Throws {@link BadRow} if it cannot be told. */
