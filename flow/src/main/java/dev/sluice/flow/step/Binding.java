@@ -57,6 +57,7 @@ public final class Binding implements AutoCloseable {
   private boolean driven = true;
   private OptionalLong sideBytes = OptionalLong.of(0);
   private boolean mixesRows;
+  private boolean spellsNumbers;
   private Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
 
   public Binding(JobSettings job, RunSettings run, Host host, Mistakes mistakes) {
@@ -103,6 +104,11 @@ public final class Binding implements AutoCloseable {
   /** Whether some step makes one row's fate depend on other rows. */
   public boolean mixesRows() {
     return mixesRows;
+  }
+
+  /** Notes that a rule makes text of a number, with a decimal point whatever the source has. */
+  public void noteSpelledNumber() {
+    spellsNumbers = true;
   }
 
   /** The chosen steps, once they are bound. */
@@ -304,9 +310,9 @@ public final class Binding implements AutoCloseable {
             .map(
                 input ->
                     new Conversions(
-                        lookedUp.isEmpty()
+                        lookedUp.isEmpty() && !spellsNumbers
                             ? input.notation()
-                            : new MixedNotation(input.notation(), lookedUp),
+                            : new MixedNotation(input.notation(), lookedUp, spellsNumbers),
                         job.zone()))
             .toList(),
         Map.of());

@@ -7,13 +7,22 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * For rows that also hold text looked up in other inputs: where those spell otherwise, nothing is
- * guessed.
+ * For rows that also hold text looked up in other inputs, or numbers that a rule has cast to text:
+ * where those spell otherwise, nothing is guessed.
  */
-public record MixedNotation(Notation own, List<Notation> others) implements Notation {
+public record MixedNotation(Notation own, List<Notation> others, boolean spellsNumbers)
+    implements Notation {
   @Override
   public char decimalMark(String ambiguous) {
-    return agreed(own.decimalMark(ambiguous), Notation::knownMarks, ambiguous);
+    char mark = own.decimalMark(ambiguous);
+    if (spellsNumbers && mark == ',' && ambiguous.contains(".")) {
+      throw new JobFailure(
+          "'"
+              + ambiguous
+              + "' could have the file's thousands mark, or be a number that a rule cast to text;"
+              + " keep that a number, or give the file's column its type under types");
+    }
+    return agreed(mark, Notation::knownMarks, ambiguous);
   }
 
   @Override

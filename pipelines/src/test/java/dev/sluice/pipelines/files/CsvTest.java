@@ -164,6 +164,15 @@ public class CsvTest {
   }
 
   @Test
+  public void aNumberThatWasCastToTextIsNotReadAsThousands() throws IOException {
+    trial.file("in.csv", "id;p\n1;1,250\n2;7,25\n");
+    String job = "- read: in.csv\n- select: {p: 'p::decimal::text'}\n";
+    assertThat(trial.run(0, job + "- write: '-'").out(), is("p\n1.250\n7.25\n"));
+    assertThat(
+        trial.run(1, job + "- select: {p: 'p::decimal'}").err(), containsString("cast to text"));
+  }
+
+  @Test
   public void blankAndRepeatedNamesAreNumbered() throws IOException {
     trial.file("in.csv", "a,,a\n1,NA,3\n");
     trial.run(0, "- read: {file: in.csv, nulls: [NA]}\n- write: out.csv");

@@ -68,10 +68,15 @@ public final class Binder {
       return parameter(parameter.name());
     }
     if (expr instanceof Expr.Cast cast) {
-      return bind(cast.value())
-          .cast(
-              cast.type(),
-              cast.type().isNumber() && cast.value().parts().anyMatch(Binder::putsInPoints));
+      Typed value = bind(cast.value());
+      if (cast.type().equals(Type.TEXT)
+          && value.type().isNumber()
+          && !value.type().equals(Type.INT)) {
+        binding.noteSpelledNumber();
+      }
+      return value.cast(
+          cast.type(),
+          cast.type().isNumber() && cast.value().parts().anyMatch(Binder::putsInPoints));
     }
     Expr.Call call = (Expr.Call) expr;
     Definition definition = binding.shared(Functions.class, Functions::new).find(call.function());
