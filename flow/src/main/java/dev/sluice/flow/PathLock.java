@@ -2,10 +2,12 @@ package dev.sluice.flow;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.io.Closer;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -22,6 +24,7 @@ public final class PathLock implements AutoCloseable {
 
   private final Path file;
   private final FileChannel channel;
+  private final Closer further = Closer.create();
   private boolean moved;
 
   private PathLock(Path file, FileChannel channel) {
@@ -67,7 +70,12 @@ public final class PathLock implements AutoCloseable {
     return file;
   }
 
-  /** The only way to write the file without losing the lock. Not to be closed. */
+  /** Another way to write the file, which stays open as long as the lock is held. */
+  public synchronized FileChannel furtherChannel(OpenOption option) throws IOException {
+    return further.register(FileChannel.open(file, StandardOpenOption.WRITE, option));
+  }
+
+  /** Writes the file without losing the lock. Not to be closed. */
   public FileChannel channel() {
     return channel;
   }
@@ -84,7 +92,8 @@ public final class PathLock implements AutoCloseable {
     if (!channel.isOpen()) {
       return;
     }
-    try (channel) {
+    try (channel;
+        further) {
       if (!moved) {
         Files.deleteIfExists(file);
       }

@@ -7,18 +7,31 @@ import org.jspecify.annotations.Nullable;
  * A named, typed place in a row.
  *
  * @param lackingIn a file of the source that has no such column, which makes any use a mistake
+ * @param spellsNumbers whether it may hold text that a rule made of a number, which has a decimal
+ *     point whatever the source has
  */
-public record Column(String name, Type type, @Nullable String lackingIn) implements Serializable {
+public record Column(String name, Type type, @Nullable String lackingIn, boolean spellsNumbers)
+    implements Serializable {
   public Column(String name, Type type) {
-    this(name, type, null);
+    this(name, type, null, false);
   }
 
   public Column named(String newName) {
-    return new Column(newName, type, lackingIn);
+    return new Column(newName, type, lackingIn, spellsNumbers);
   }
 
   public Column typed(Type newType) {
-    return new Column(name, newType, lackingIn);
+    return new Column(name, newType, lackingIn, spellsNumbers);
+  }
+
+  public Column lacking(String file) {
+    return new Column(name, type, file, spellsNumbers);
+  }
+
+  /** This column, made to hold the values of another too. */
+  public Column unite(Column other) {
+    return new Column(
+        name, type.unite(other.type), lackingIn, spellsNumbers || other.spellsNumbers);
   }
 
   /** Gives this column if every file has it. */

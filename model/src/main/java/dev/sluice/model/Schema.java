@@ -57,7 +57,7 @@ public record Schema(List<Column> columns, boolean known) implements Serializabl
     for (int i = 0; i < more.size(); i++) {
       int place = same ? i : Names.find(own.get(i), names);
       if (place >= 0 && (same || Names.find(names.get(place), own) == i)) {
-        known.set(place, known.get(place).typed(known.get(place).type().unite(more.get(i).type())));
+        known.set(place, known.get(place).unite(more.get(i)));
       } else {
         place = known.size();
         known.add(more.get(i));

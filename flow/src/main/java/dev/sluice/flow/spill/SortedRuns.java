@@ -46,18 +46,30 @@ public record SortedRuns(List<SortedRun> runs) implements Serializable {
       return this;
     }
     List<SortedRun> longer = new ArrayList<>();
-    ByteSink copy = new ByteSink();
     for (List<SortedRun> some : Lists.partition(runs, MAX_OPEN_RUNS)) {
-      try (Merge merge = new Merge(some, KeyRange.ALL);
-          Sorter sorter = new Sorter(folder)) {
-        for (Entry entry = merge.next(); entry != null; entry = merge.next()) {
-          copy.clear();
-          copy.write(entry.bytes());
-          sorter.add(copy, entry.groupLength(), entry.keyLength());
-        }
-        longer.addAll(sorter.finish());
-      }
+      longer.addAll(rewrite(some, true, folder));
     }
     return new SortedRuns(longer).compacted(folder);
+  }
+
+  /** The same entries, sorted by the part of each key that follows its group. */
+  public SortedRuns withoutGroups(WorkFolder folder) throws IOException {
+    return new SortedRuns(rewrite(runs, false, folder)).compacted(folder);
+  }
+
+  private static List<SortedRun> rewrite(
+      List<SortedRun> some, boolean keepsGroups, WorkFolder folder) throws IOException {
+    ByteSink copy = new ByteSink();
+    try (Merge merge = new Merge(some, KeyRange.ALL);
+        Sorter sorter = new Sorter(folder)) {
+      for (Entry entry = merge.next(); entry != null; entry = merge.next()) {
+        int from = keepsGroups ? 0 : entry.groupLength();
+        int keyLength = entry.keyLength() - from;
+        copy.clear();
+        copy.write(entry.bytes(), from, entry.bytes().length - from);
+        sorter.add(copy, keepsGroups ? entry.groupLength() : keyLength, keyLength);
+      }
+      return sorter.finish();
+    }
   }
 }

@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import dev.sluice.flow.RunContext;
 import dev.sluice.flow.beam.Wiring;
 import dev.sluice.flow.spill.WorkFolder;
+import dev.sluice.model.Column;
 import dev.sluice.model.Mistakes;
 import dev.sluice.model.value.Conversions;
 import dev.sluice.model.value.MixedNotation;
@@ -106,9 +107,13 @@ public final class Binding implements AutoCloseable {
     return mixesRows;
   }
 
-  /** Notes that a rule makes text of a number, with a decimal point whatever the source has. */
-  public void noteSpelledNumber() {
+  /** Notes that text which a rule has made of a number may be read as a number again. */
+  public void mayReadSpelledNumbers() {
     spellsNumbers = true;
+  }
+
+  public void mayReadNumbersIn(Column column) {
+    spellsNumbers |= column.spellsNumbers();
   }
 
   /** The chosen steps, once they are bound. */

@@ -16,4 +16,9 @@ public interface Source {
   default String stamp(Host host) throws IOException {
     return "";
   }
+
+  /** Whether it was the job's own choice to do nothing, if binding finds no input at all. */
+  default boolean mayLackInput() {
+    return true;
+  }
 }

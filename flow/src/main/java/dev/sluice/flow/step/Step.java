@@ -37,4 +37,11 @@ public interface Step {
   default Set<String> sets() {
     return Set.of();
   }
+
+  /**
+   * Whether it takes stored rows away that its input lacks, and so has work even if no row comes.
+   */
+  default boolean removesRows() {
+    return false;
+  }
 }

@@ -53,7 +53,7 @@ record FileColumns(
       Set<Integer> present = Set.copyOf(places.get(file));
       for (int i = 0; i < all.size(); i++) {
         if (!present.contains(i) && !mayLack.contains(i)) {
-          all.set(i, new Column(all.get(i).name(), all.get(i).type(), files.get(file)));
+          all.set(i, all.get(i).lacking(files.get(file)));
         }
       }
     }

@@ -77,7 +77,8 @@ public record FileSource(
   public BoundSource bindCopy(String name, Path copy, Binding binding) {
     FileInput input =
         open(new SourceFile(name, copy.toString(), binding.run().glance()), false, binding);
-    return bind(input.content().columns().isEmpty() ? List.of() : List.of(input), binding);
+    boolean hasColumns = !input.content().columns().isEmpty() || !columns.optional().isEmpty();
+    return bind(hasColumns ? List.of(input) : List.of(), binding);
   }
 
   private BoundSource bind(List<FileInput> inputs, Binding binding) {

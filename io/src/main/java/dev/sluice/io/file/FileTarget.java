@@ -15,7 +15,6 @@ import dev.sluice.model.Schema;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -122,8 +121,9 @@ final class FileTarget implements Participant {
       }
       if (draft != null) {
         keepPermissions(draft.file());
-        assemble(contents, Channels.newOutputStream(draft.channel().truncate(0)));
-        draft.channel().force(false);
+        try (OutputStream out = new UncachedOutput(draft)) {
+          assemble(contents, out);
+        }
       }
       return List.of();
     } catch (IOException e) {

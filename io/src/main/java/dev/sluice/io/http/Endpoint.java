@@ -54,16 +54,14 @@ record Endpoint(
 
   static Endpoint parse(Options options) {
     Map<String, String> headers = new LinkedHashMap<>();
-    Map<String, String> environment = Map.of();
+
     for (Setting header : options.read("headers", Setting::entries).orElse(List.of())) {
-      environment = header.variables().environment();
+
       header.variables().keepSecret(header.scalar().text());
       headers.put(
           header.name(),
           header.placed(
-              () ->
-                  Environment.withGaps(
-                      header.scalar().text(), header.variables(), before -> false)));
+              () -> header.variables().fillWithGaps(header.scalar().text(), before -> false)));
       try {
         HttpRequest.newBuilder().header(header.name(), header.text());
       } catch (IllegalArgumentException e) {
@@ -76,7 +74,7 @@ record Endpoint(
     }
     return new Endpoint(
         headers,
-        Environment.of(environment),
+        options.owner().variables().environment(),
         options.read("attempts", setting -> setting.atLeast(1)).orElse(3),
         Duration.ofSeconds(options.read("timeout", setting -> setting.atLeast(1)).orElse(60)));
   }
@@ -88,12 +86,13 @@ record Endpoint(
     return headers;
   }
 
-  /** Has the workers of a cluster make the headers before the job starts. */
-  void requireOnWorkers(StepInfo step, Binding binding) {
+  /** Has the workers of a cluster fill in the URL and the headers before the job starts. */
+  void requireOnWorkers(String url, StepInfo step, Binding binding) {
     Prerequisites.of(binding)
         .add(
-            "make the headers of '" + step.name() + "' (" + step.location() + ")",
+            "make the requests of '" + step.name() + "' (" + step.location() + ")",
             () -> {
+              environment.fill(url);
               try {
                 headers().forEach(HttpRequest.newBuilder()::header);
               } catch (IllegalArgumentException e) {

@@ -46,7 +46,8 @@ public record HttpSource(
   public static HttpSource parse(Options options) {
     Setting url = options.require("http");
     return new HttpSource(
-        url.placed(() -> Endpoint.address(DatabaseUrls.fillNow(url))),
+        url.placed(
+            () -> Endpoint.address(url.variables().environment().fill(DatabaseUrls.fill(url)))),
         Endpoint.parse(options),
         options.read("records", Setting::text).orElse(""),
         Paging.parse(options),
@@ -65,6 +66,11 @@ public record HttpSource(
     } catch (IOException e) {
       throw JobFailure.io("cannot keep the pages of " + name(url), e);
     }
+  }
+
+  @Override
+  public boolean mayLackInput() {
+    return download.allowEmpty();
   }
 
   /** Without the query, which may hold a key. */

@@ -29,6 +29,7 @@ import org.apache.beam.sdk.values.PCollection;
 /**
  * {@code http}: a request for each row.
  *
+ * @param url with gaps for what comes from the environment
  * @param rate the most requests in a second, or 0 for any number
  */
 public record HttpStep(
@@ -54,7 +55,7 @@ public record HttpStep(
 
   private static HttpStep parse(Options options) {
     return new HttpStep(
-        DatabaseUrls.fillNow(options.require("url")),
+        DatabaseUrls.fill(options.require("url")),
         options.read("method", setting -> setting.oneOf(Method.class)).orElse(Method.GET),
         Endpoint.parse(options),
         options.read("into", Setting::text),
@@ -79,22 +80,24 @@ public record HttpStep(
   @Override
   public Step standIn() {
     return (input, info, binding) -> {
-      RowUrl.bind(url, input.schema());
+      RowUrl.bind(endpoint.environment().fill(url), input.schema());
       return new Unasked(info, output(input.schema()));
     };
   }
 
   @Override
   public BoundStep bind(Upstream input, StepInfo info, Binding binding) {
+    BoundStep checked = standIn().bind(input, info, binding);
     if (binding.run().dryRun()) {
-      return standIn().bind(input, info, binding);
+      return checked;
     }
-    endpoint.requireOnWorkers(info, binding);
+    endpoint.requireOnWorkers(url, info, binding);
     binding.addEffect(info.name(), input, info);
-    Schema output = output(input.schema());
+    Schema output = checked.output();
     Requests requests =
         new Requests(
-            RowUrl.bind(url, input.schema()),
+            url,
+            input.schema(),
             method,
             endpoint,
             output.size(),

@@ -18,6 +18,7 @@ import dev.sluice.model.BadRow;
 import dev.sluice.model.Cause;
 import dev.sluice.model.Digests;
 import dev.sluice.model.Row;
+import dev.sluice.model.Schema;
 import dev.sluice.model.bytes.ByteSink;
 import dev.sluice.model.value.Json;
 import java.io.Serializable;
@@ -37,10 +38,12 @@ import org.jspecify.annotations.Nullable;
  * Sends the requests of an {@code http} step, a few at a time, and passes the rows on in their
  * order.
  *
+ * @param template the URL, with gaps for what comes from the environment
  * @param into the reply's column, or -1
  */
 record Requests(
-    RowUrl url,
+    String template,
+    Schema input,
     HttpStep.Method method,
     Endpoint endpoint,
     int width,
@@ -84,6 +87,7 @@ record Requests(
 
   private final class Sending {
     private final HttpClient client = endpoint.client();
+    private final RowUrl url = RowUrl.bind(endpoint.environment().fill(template), input);
     private final Deque<Pending> pending = new ArrayDeque<>();
     private final String runKey;
     private final ExecutorService senders;

@@ -52,17 +52,13 @@ public final class DatabaseUrls {
     url.variables().keepSecret(template.contains("@") || template.contains("=") ? template : "");
     return url.placed(
         () ->
-            Environment.withGaps(
-                template,
-                url.variables(),
-                before ->
-                    BEFORE_CREDENTIAL.matcher(before).matches()
-                        && (before.endsWith("=") || template.indexOf('@', before.length()) >= 0)));
-  }
-
-  /** The same with no gaps left, for a URL that is not a database's. */
-  public static String fillNow(Setting url) {
-    return Environment.of(url.variables().environment()).fill(fill(url));
+            url.variables()
+                .fillWithGaps(
+                    template,
+                    before ->
+                        BEFORE_CREDENTIAL.matcher(before).matches()
+                            && (before.endsWith("=")
+                                || template.indexOf('@', before.length()) >= 0)));
   }
 
   public static boolean isUrl(String text) {

@@ -111,6 +111,11 @@ public interface Dialect extends Serializable {
     return 1;
   }
 
+  /** Whether rows lie in no order of key, and each update leaves a further version of its row. */
+  default boolean keepsVersionsInHeap() {
+    return false;
+  }
+
   /** How a key that was read from a column is bound again. */
   default Wire storedWire(StoredColumn column) {
     return column.storage().wire();

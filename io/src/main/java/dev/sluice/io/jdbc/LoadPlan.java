@@ -3,6 +3,7 @@ package dev.sluice.io.jdbc;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -40,13 +41,20 @@ public record LoadPlan(
 
   /** Whether keys are equal for the database just when their cells are. */
   public boolean hasExactKey() {
-    return keyIndex().filter(StoredTable.StoredIndex::exact).isPresent()
-        && key.stream().allMatch(cell -> columns.get(cell).storage().exactKey());
+    return hasKeyOf(equality -> equality == KeyEquality.EXACT);
   }
 
-  /** Whether it provably cannot matter in which order rows with different keys are applied. */
+  private boolean hasKeyOf(Predicate<KeyEquality> kind) {
+    return keyIndex().filter(StoredTable.StoredIndex::exact).isPresent()
+        && key.stream().allMatch(cell -> kind.test(columns.get(cell).storage().equality()));
+  }
+
+  /**
+   * Whether it provably cannot matter in which order rows with different keys are applied, provided
+   * that each key is one that its {@link KeyEquality} covers.
+   */
   public boolean isOrderFree() {
-    return hasExactKey()
+    return hasKeyOf(equality -> equality != KeyEquality.UNKNOWN)
         && !table.has(StoredTable.Trait.ROW_BY_ROW)
         && table.indexes().stream().filter(StoredTable.StoredIndex::unique).count() == 1
         && table.columns().stream()

@@ -9,8 +9,7 @@ import dev.sluice.model.bytes.ByteSink;
 import dev.sluice.model.bytes.ByteSource;
 import dev.sluice.model.bytes.RowCodec;
 import dev.sluice.model.value.Texts;
-import java.util.Arrays;
-import java.util.zip.CRC32C;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,23 +78,24 @@ public final class StagedRow {
     return entry.bytes().length - lineStart;
   }
 
-  public boolean hasLine(byte[] line) {
-    return Arrays.equals(entry.bytes(), lineStart, entry.bytes().length, line, 0, line.length);
-  }
-
-  /** Equal lines have equal hashes. */
-  public int lineHash() {
-    return hash(entry.bytes(), lineStart);
-  }
-
-  public static int hash(byte[] line, int from) {
-    CRC32C crc = new CRC32C();
-    crc.update(line, from, line.length - from);
-    return (int) crc.getValue();
-  }
-
   public void writeLine(ByteSink out) {
     out.write(entry.bytes(), lineStart, lineLength());
+  }
+
+  /** Writes a line of some of the cells, whose indexes must rise. */
+  public void writeLine(List<Integer> cells, ByteSink out) {
+    byte[] line = entry.bytes();
+    for (int cell = 0, start = lineStart, written = 0; written < cells.size(); cell++) {
+      int end = start;
+      while (line[end] != '\t' && line[end] != '\n') {
+        end++;
+      }
+      if (cell == cells.get(written)) {
+        out.write(line, start, end - start);
+        out.write(++written < cells.size() ? '\t' : '\n');
+      }
+      start = end + 1;
+    }
   }
 
   public @Nullable String[] cells(int count) {

@@ -23,9 +23,8 @@ import java.util.stream.Stream;
  * here.
  *
  * @param type what a value is converted to first
- * @param exactKey whether the database takes two values for equal only if they are spelled alike
  */
-public record Storage(Type type, Fit fit, Wire wire, boolean exactKey) implements Serializable {
+public record Storage(Type type, Fit fit, Wire wire, KeyEquality equality) implements Serializable {
   /** Gives what is sent for a value, or throws {@link BadRow} if the column would change it. */
   @FunctionalInterface
   public interface Fit extends Serializable {
@@ -38,10 +37,9 @@ public record Storage(Type type, Fit fit, Wire wire, boolean exactKey) implement
         type,
         (value, conversions) -> value,
         wire,
-        type.hasDate()
-            || type.equals(Type.INT)
-            || type.equals(Type.BOOLEAN)
-            || type.precision() > 0);
+        type.hasDate() || type.equals(Type.INT) || type.equals(Type.BOOLEAN) || type.precision() > 0
+            ? KeyEquality.EXACT
+            : KeyEquality.UNKNOWN);
   }
 
   public static Storage integer(long least, long most, String sqlType, Wire wire) {
@@ -142,11 +140,11 @@ public record Storage(Type type, Fit fit, Wire wire, boolean exactKey) implement
         type,
         (value, conversions) -> next.apply(first.apply(value, conversions), conversions),
         wire,
-        exactKey);
+        equality);
   }
 
-  public Storage exactKey(boolean exact) {
-    return new Storage(type, fit, wire, exact);
+  public Storage with(KeyEquality known) {
+    return new Storage(type, fit, wire, known);
   }
 
   /** What is sent for a value of any type. */

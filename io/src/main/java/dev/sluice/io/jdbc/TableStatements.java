@@ -4,16 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import java.io.IOException;
-import java.sql.BatchUpdateException;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 public class TableStatements {
   private static final int MOST_PARAMETERS = 30_000;
   private static final int MOST_ROWS_PER_CALL = 2000;
-  private static final int MOST_BYTES_PER_CALL = 1 << 19;
 
   /** How a row compares with what the table holds for its key. */
   public enum Match {
@@ -35,12 +30,13 @@ public class TableStatements {
   protected final Session session;
   protected final LoadPlan plan;
   protected final String table;
-  private final Map<String, PreparedStatement> prepared = new HashMap<>();
+  protected final PreparedCalls calls;
 
   public TableStatements(Session session, LoadPlan plan) {
     this.session = session;
     this.plan = plan;
     this.table = session.dialect().quote(plan.table().name());
+    this.calls = new PreparedCalls(session, plan);
   }
 
   /** Called at the start of each batch. */
@@ -68,17 +64,18 @@ public class TableStatements {
             + ")"
             + beforeValues()
             + " VALUES ";
-    for (List<StagedRow> some : portions(rows, MOST_ROWS_PER_CALL)) {
+    for (List<StagedRow> some : PreparedCalls.portions(rows, MOST_ROWS_PER_CALL)) {
       int each = Math.min(rowsPerInsert(), MOST_PARAMETERS / plan.columns().size());
       int even = each > 1 ? some.size() - some.size() % each : 0;
       if (even > 0) {
-        runBatch(
+        calls.run(
             start + String.join(", ", Collections.nCopies(each, values)),
-            Lists.partition(some.subList(0, even), each),
+            some.subList(0, even),
+            each,
             plan.all());
       }
       if (even < some.size()) {
-        runBatch(start + values, Lists.partition(some.subList(even, some.size()), 1), plan.all());
+        calls.run(start + values, some.subList(even, some.size()), 1, plan.all());
       }
     }
   }
@@ -96,7 +93,7 @@ public class TableStatements {
     for (List<StagedRow> some : lookups(rows, cells.size())) {
       int first = matches.size();
       matches.addAll(Collections.nCopies(some.size(), Match.MISSING));
-      try (ResultSet found = bound(union(some.size(), arm), some, cells).executeQuery()) {
+      try (ResultSet found = calls.bound(union(some.size(), arm), some, cells).executeQuery()) {
         while (found.next()) {
           matches.set(first + found.getInt(1), found.getInt(2) == 1 ? Match.DIFFERENT : Match.SAME);
         }
@@ -119,14 +116,14 @@ public class TableStatements {
             + " WHERE "
             + sameKey(cell -> "?");
     for (List<StagedRow> some : lookups(rows, plan.key().size())) {
-      visit(bound(union(some.size(), arm), some, plan.key()), visitor);
+      visit(calls.bound(union(some.size(), arm), some, plan.key()), visitor);
     }
   }
 
   /** Hands over every key of the table, with a null for each part that is null. */
   public void allKeys(KeyVisitor visitor) throws SQLException, IOException {
     PreparedStatement query =
-        prepare("SELECT 0, " + list(plan.key(), ", ", this::spelled) + " FROM " + table);
+        calls.prepare("SELECT 0, " + list(plan.key(), ", ", this::spelled) + " FROM " + table);
     query.setFetchSize(10_000);
     visit(query, visitor);
   }
@@ -137,7 +134,8 @@ public class TableStatements {
     void visit(List<@Nullable String> key) throws IOException;
   }
 
-  private void visit(PreparedStatement query, KeyVisitor visitor) throws SQLException, IOException {
+  protected final void visit(PreparedStatement query, KeyVisitor visitor)
+      throws SQLException, IOException {
     try (ResultSet found = query.executeQuery()) {
       while (found.next()) {
         List<@Nullable String> key = new ArrayList<>();
@@ -152,7 +150,7 @@ public class TableStatements {
 
   /** Deletes the rows of some stored keys. */
   public void delete(List<List<String>> keys) throws SQLException {
-    runBatch(
+    calls.run(
         "DELETE FROM " + table + " WHERE " + sameKey(cell -> "?"),
         keys,
         (statement, key) -> {
@@ -194,8 +192,8 @@ public class TableStatements {
     List<Integer> cells =
         both(both(plan.updated(), plan.key()), onlyIfDifferent ? plan.compared() : List.of());
     int changed = 0;
-    for (List<StagedRow> some : portions(rows, MOST_ROWS_PER_CALL)) {
-      changed += runBatch(sql, Lists.partition(some, 1), cells);
+    for (List<StagedRow> some : PreparedCalls.portions(rows, MOST_ROWS_PER_CALL)) {
+      changed += calls.run(sql, some, 1, cells);
     }
     return changed;
   }
@@ -277,15 +275,6 @@ public class TableStatements {
         .toList();
   }
 
-  protected final PreparedStatement prepare(String sql) throws SQLException {
-    PreparedStatement statement = prepared.get(sql);
-    if (statement == null) {
-      statement = session.connection().prepareStatement(sql);
-      prepared.put(sql, statement);
-    }
-    return statement;
-  }
-
   protected static String list(List<Integer> cells, String between, IntFunction<String> text) {
     return cells.stream().map(text::apply).collect(joining(between));
   }
@@ -303,70 +292,8 @@ public class TableStatements {
   /** Portions of only two sizes, as each size is a statement that has to be prepared. */
   private static List<List<StagedRow>> lookups(List<StagedRow> rows, int parameters) {
     int full = Math.max(1, Math.min(32, 1000 / parameters));
-    return portions(rows, full).stream()
+    return PreparedCalls.portions(rows, full).stream()
         .flatMap(some -> Lists.partition(some, some.size() == full ? full : 1).stream())
         .toList();
-  }
-
-  /** Cuts rows into portions that stay within any server's packet size. */
-  private static List<List<StagedRow>> portions(List<StagedRow> rows, int mostRows) {
-    List<List<StagedRow>> portions = new ArrayList<>();
-    for (int from = 0, to = 0; from < rows.size(); from = to) {
-      long bytes = rows.get(to++).lineLength();
-      while (to < rows.size()
-          && to - from < mostRows
-          && (bytes += rows.get(to).lineLength()) <= MOST_BYTES_PER_CALL) {
-        to++;
-      }
-      portions.add(rows.subList(from, to));
-    }
-    return portions;
-  }
-
-  private interface Binder<T> {
-    void bind(PreparedStatement statement, T values) throws SQLException;
-  }
-
-  private int runBatch(String sql, List<List<StagedRow>> executions, List<Integer> cells)
-      throws SQLException {
-    return runBatch(sql, executions, (statement, rows) -> bind(statement, rows, cells));
-  }
-
-  private <T> int runBatch(String sql, List<T> executions, Binder<T> binder) throws SQLException {
-    PreparedStatement statement = prepare(sql);
-    try {
-      for (T values : executions) {
-        binder.bind(statement, values);
-        statement.addBatch();
-      }
-      return IntStream.of(statement.executeBatch())
-          .map(count -> count == Statement.SUCCESS_NO_INFO ? 1 : count)
-          .sum();
-    } catch (SQLException e) {
-      // Some drivers leave a statement unusable after an error.
-      prepared.remove(sql);
-      statement.close();
-      throw e instanceof BatchUpdateException && e.getCause() instanceof SQLException cause
-          ? cause
-          : e;
-    }
-  }
-
-  private PreparedStatement bound(String sql, List<StagedRow> rows, List<Integer> cells)
-      throws SQLException {
-    PreparedStatement statement = prepare(sql);
-    bind(statement, rows, cells);
-    return statement;
-  }
-
-  private void bind(PreparedStatement statement, List<StagedRow> rows, List<Integer> cells)
-      throws SQLException {
-    int index = 0;
-    for (StagedRow row : rows) {
-      @Nullable String[] values = row.cells(plan.columns().size());
-      for (int cell : cells) {
-        plan.columns().get(cell).storage().wire().bind(statement, ++index, values[cell]);
-      }
-    }
   }
 }

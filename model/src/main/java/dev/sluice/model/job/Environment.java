@@ -7,7 +7,6 @@ import java.io.Serializable;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,7 +16,6 @@ import java.util.regex.Pattern;
  */
 public final class Environment implements Serializable {
   private static final long serialVersionUID = 1;
-  private static final Pattern REFERENCE = Pattern.compile("\\{\\{\\s*env\\.([\\w.-]+)");
 
   /** No argument or environment variable can hold a NUL, so no value passes for a gap. */
   private static final Pattern GAP = Pattern.compile("\0(%?)([^\0]+)\0");
@@ -38,30 +36,29 @@ public final class Environment implements Serializable {
     return environment;
   }
 
-  /**
-   * Fills in a template's variables, but leaves a gap for each {@code env.} one, which must be set.
-   *
-   * @param escaped tells from the text before a variable whether its value is percent-encoded
-   */
-  public static String withGaps(String template, Variables variables, Predicate<String> escaped) {
-    return variables.fill(
-        template,
-        (before, value) -> {
-          Matcher reference =
-              REFERENCE.matcher(template).region(before.length(), template.length());
-          if (reference.lookingAt()) {
-            return (escaped.test(before) ? "\0%" : "\0") + reference.group(1) + "\0";
-          }
-          return escaped.test(before) ? escape(value) : value;
-        });
+  /** What stands in a text for a variable's value until {@link #fill} is called. */
+  static String gap(String name) {
+    return "\0" + name + "\0";
   }
 
-  public static String escape(String value) {
-    return ESCAPER.escape(value);
+  /** Percent-encodes text, and the values that will fill its gaps. */
+  public static String escape(String text) {
+    StringBuilder escaped = new StringBuilder();
+    Matcher gap = GAP.matcher(text);
+    int from = 0;
+    for (; gap.find(); from = gap.end()) {
+      escaped
+          .append(ESCAPER.escape(text.substring(from, gap.start())))
+          .append(gap("%" + gap.group(2)));
+    }
+    return escaped + ESCAPER.escape(text.substring(from));
   }
 
-  /** Fills the gaps that {@link #withGaps} left. */
   public String fill(String text) {
+    return fill(text, values);
+  }
+
+  static String fill(String text, Map<String, String> values) {
     return GAP.matcher(text)
         .replaceAll(
             gap -> {

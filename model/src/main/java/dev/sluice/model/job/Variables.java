@@ -1,5 +1,7 @@
 package dev.sluice.model.job;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.model.Mistake;
 import dev.sluice.model.Names;
 import java.util.HashSet;
@@ -11,6 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -22,7 +25,10 @@ public final class Variables {
   private static final String ENVIRONMENT_PREFIX = "env.";
 
   private final Map<String, String> given;
+
+  /** With a gap for each value from the environment. */
   private final Map<String, String> defaults;
+
   private final Map<String, String> environment;
   private final Set<String> used;
   private final Set<String> secret;
@@ -47,7 +53,7 @@ public final class Variables {
   /** These variables and one more default, which may itself refer to the earlier ones. */
   public Variables withDefault(String name, String template) {
     Map<String, String> more = new LinkedHashMap<>(defaults);
-    more.put(name, given.containsKey(name) ? template : fill(template));
+    more.put(name, given.containsKey(name) ? template : fillWithGaps(template, before -> false));
     // The one may stand for the other, so they are kept out of reports together.
     if (REFERENCE.matcher(template).find()) {
       secret.add(name);
@@ -56,8 +62,8 @@ public final class Variables {
     return new Variables(given, more, environment, used, secret);
   }
 
-  public Map<String, String> environment() {
-    return environment;
+  public Environment environment() {
+    return Environment.of(environment);
   }
 
   public Optional<String> find(String name) {
@@ -65,7 +71,9 @@ public final class Variables {
     return Optional.ofNullable(
         name.startsWith(ENVIRONMENT_PREFIX)
             ? environment.get(name.substring(ENVIRONMENT_PREFIX.length()))
-            : given.getOrDefault(name, defaults.get(name)));
+            : given.containsKey(name) || !defaults.containsKey(name)
+                ? given.get(name)
+                : Environment.fill(defaults.get(name), environment));
   }
 
   public String get(String name) {
@@ -142,14 +150,38 @@ public final class Variables {
   }
 
   /** Fills in each value as the function escapes it, given the template's text before it. */
-  public String fill(String template, BinaryOperator<String> escape) {
+  private String fill(String template, BinaryOperator<String> escape) {
+    return replace(template, (before, name) -> escape.apply(before, get(name)));
+  }
+
+  /**
+   * Leaves a gap for each value from the environment, which must be set, also where it comes by way
+   * of another variable.
+   *
+   * @param escaped tells from the text before a variable whether its value is percent-encoded
+   */
+  public String fillWithGaps(String template, Predicate<String> escaped) {
+    return replace(
+        template,
+        (before, name) -> {
+          String value = get(name);
+          if (name.startsWith(ENVIRONMENT_PREFIX)) {
+            value = Environment.gap(name.substring(ENVIRONMENT_PREFIX.length()));
+          } else if (!given.containsKey(name)) {
+            value = requireNonNull(defaults.get(name));
+          }
+          return escaped.test(before) ? Environment.escape(value) : value;
+        });
+  }
+
+  private static String replace(String template, BinaryOperator<String> byTextBeforeAndName) {
     return REFERENCE
         .matcher(template)
         .replaceAll(
             reference ->
                 Matcher.quoteReplacement(
-                    escape.apply(
-                        template.substring(0, reference.start()), get(reference.group(1)))));
+                    byTextBeforeAndName.apply(
+                        template.substring(0, reference.start()), reference.group(1))));
   }
 
   /** Fills SQL or an expression so that no value can change its structure. */

@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * For rows that also hold text looked up in other inputs, or numbers that a rule has cast to text:
+ * For rows that also hold text looked up in other inputs, or text that a rule has made of numbers:
  * where those spell otherwise, nothing is guessed.
  */
 public record MixedNotation(Notation own, List<Notation> others, boolean spellsNumbers)
@@ -19,7 +19,7 @@ public record MixedNotation(Notation own, List<Notation> others, boolean spellsN
       throw new JobFailure(
           "'"
               + ambiguous
-              + "' could have the file's thousands mark, or be a number that a rule cast to text;"
+              + "' could have the file's thousands mark, or be a number that a rule turned to text;"
               + " keep that a number, or give the file's column its type under types");
     }
     return agreed(mark, Notation::knownMarks, ambiguous);

@@ -51,14 +51,6 @@ final class Flink {
           "restart-strategy.exponential-delay.attempts-before-reset-backoff", "6",
           "restart-strategy.exponential-delay.reset-backoff-threshold", "10 min");
 
-  /** Needs few network buffers, but all its slots at once, also after a task manager is lost. */
-  private static final Map<String, String> PIPELINED =
-      Map.of(
-          "execution.batch-shuffle-mode",
-          "ALL_EXCHANGES_PIPELINED",
-          "jobmanager.scheduler",
-          "Default");
-
   private Flink() {}
 
   static void configure(
@@ -71,9 +63,8 @@ final class Flink {
     if (run.flinkMaster().isPresent()) {
       List<Path> jars = jars(run, work);
       configuration.addAll(forCluster(run, jars));
-      // A side input needs its main input held back, which only a blocking exchange does on disk.
-      if (!hasSideInputs && new Cluster(run.flinkMaster().get()).reservesLargeBuffers()) {
-        PIPELINED.forEach(configuration::setString);
+      if (new Cluster(run.flinkMaster().get()).reservesLargeBuffers()) {
+        configuration.setString("execution.batch-shuffle-mode", "ALL_EXCHANGES_HYBRID_FULL");
       }
       options.setJobName(Cluster.jobName(job, work));
       options.setFlinkMaster(

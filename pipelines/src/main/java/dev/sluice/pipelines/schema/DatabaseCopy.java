@@ -188,7 +188,7 @@ public final class DatabaseCopy {
                         new TableName("", load.table().name()),
                         load.key(),
                         modeOf(load),
-                        TableWrite.DEFAULT_BATCH_SIZE,
+                        Optional.empty(),
                         List.of(),
                         List.of(),
                         binding.run().dryRun(),

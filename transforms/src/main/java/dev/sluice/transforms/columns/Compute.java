@@ -6,7 +6,6 @@ import dev.sluice.flow.step.Step;
 import dev.sluice.flow.step.StepInfo;
 import dev.sluice.flow.step.StepKind;
 import dev.sluice.flow.step.Upstream;
-import dev.sluice.model.Column;
 import dev.sluice.model.Names;
 import dev.sluice.model.Schema;
 import dev.sluice.model.job.Setting;
@@ -57,7 +56,7 @@ public record Compute(Map<String, Rule> rules, boolean keepsOthers) implements S
           if (existing >= 0) {
             output.replace(existing, bound);
           } else {
-            output.add(new Column(name, bound.type()), bound);
+            output.add(bound.named(name), bound);
           }
         });
     return keepsOthers && !input.schema().known()

@@ -31,7 +31,7 @@ final class Projection {
   }
 
   void replace(int index, BoundRule rule) {
-    columns.set(index, new Column(columns.get(index).name(), rule.type()));
+    columns.set(index, rule.named(columns.get(index).name()));
     rules.set(index, rule);
   }
 

@@ -1,5 +1,6 @@
 package dev.sluice.transforms.expression;
 
+import com.google.common.collect.Sets;
 import dev.sluice.flow.step.Binding;
 import dev.sluice.flow.step.Upstream;
 import dev.sluice.model.BadRow;
@@ -8,6 +9,7 @@ import dev.sluice.model.Schema;
 import dev.sluice.model.Type;
 import dev.sluice.model.job.Variables;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -19,6 +21,7 @@ public final class Binder {
   private final Binding binding;
   private final Set<String> parameters = new HashSet<>();
   private final Set<Integer> columns = new HashSet<>();
+  private final Set<Typed> spellingNumbers = Sets.newIdentityHashSet();
 
   public Binder(Upstream input, Binding binding) {
     this.input = input;
@@ -40,13 +43,15 @@ public final class Binder {
                 rule.location(),
                 () -> {
                   try {
-                    return use.apply(bind(rule.expression()));
+                    Typed value = bind(rule.expression());
+                    return derived(use.apply(value), List.of(value));
                   } catch (Mistake mistake) {
                     throw new Mistake(mistake.text() + rule.hint());
                   }
                 })
             .orElse(unknown());
-    return new BoundRule(typed.type(), typed.evaluator(), Set.copyOf(columns));
+    return new BoundRule(
+        typed.type(), typed.evaluator(), Set.copyOf(columns), spellingNumbers.contains(typed));
   }
 
   public BoundRule bind(Rule rule) {
@@ -69,19 +74,32 @@ public final class Binder {
     }
     if (expr instanceof Expr.Cast cast) {
       Typed value = bind(cast.value());
-      if (cast.type().equals(Type.TEXT)
-          && value.type().isNumber()
-          && !value.type().equals(Type.INT)) {
-        binding.noteSpelledNumber();
-      }
-      return value.cast(
-          cast.type(),
-          cast.type().isNumber() && cast.value().parts().anyMatch(Binder::putsInPoints));
+      boolean respelled =
+          cast.type().isNumber() && cast.value().parts().anyMatch(Binder::putsInPoints);
+      return derived(value.cast(cast.type(), respelled), List.of(value));
     }
     Expr.Call call = (Expr.Call) expr;
     Definition definition = binding.shared(Functions.class, Functions::new).find(call.function());
-    return definition.bind(
-        new CallSite(call.function(), call.arguments().stream().map(this::bind).toList()));
+    List<Typed> arguments = call.arguments().stream().map(this::bind).toList();
+    return derived(definition.bind(new CallSite(call.function(), arguments)), arguments);
+  }
+
+  /**
+   * Follows text that is made of numbers, as in a file with decimal commas its 1.250 could pass for
+   * 1250.
+   */
+  private Typed derived(Typed result, List<Typed> operands) {
+    boolean takesSpelled = operands.stream().anyMatch(spellingNumbers::contains);
+    boolean takesFraction =
+        operands.stream()
+            .map(Typed::type)
+            .anyMatch(type -> type.isNumber() && !type.equals(Type.INT));
+    if (result.type().isLoose() && (takesSpelled || takesFraction)) {
+      spellingNumbers.add(result);
+    } else if (takesSpelled) {
+      binding.mayReadSpelledNumbers();
+    }
+    return result;
   }
 
   private Typed column(String name) {
@@ -97,7 +115,11 @@ public final class Binder {
     }
     int index = schema.use(name);
     columns.add(index);
-    return new Typed(schema.column(index).type(), (row, context) -> row.get(index));
+    Typed value = new Typed(schema.column(index).type(), (row, context) -> row.get(index));
+    if (schema.column(index).spellsNumbers()) {
+      spellingNumbers.add(value);
+    }
+    return value;
   }
 
   private Typed parameter(String name) {

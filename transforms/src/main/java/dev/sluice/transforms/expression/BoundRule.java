@@ -3,6 +3,7 @@ package dev.sluice.transforms.expression;
 import dev.sluice.flow.RunContext;
 import dev.sluice.flow.step.BoundStep;
 import dev.sluice.model.BadRow;
+import dev.sluice.model.Column;
 import dev.sluice.model.Row;
 import dev.sluice.model.Schema;
 import dev.sluice.model.Type;
@@ -15,12 +16,18 @@ import org.jspecify.annotations.Nullable;
  * A rule that is ready to run.
  *
  * @param columns the input columns that it reads
+ * @param spellsNumbers as in {@link Column}
  */
-public record BoundRule(Type type, Evaluator evaluator, Set<Integer> columns)
+public record BoundRule(Type type, Evaluator evaluator, Set<Integer> columns, boolean spellsNumbers)
     implements Serializable {
   /** A column as it is. */
   public static BoundRule column(int index, Type type) {
-    return new BoundRule(type, (row, context) -> row.get(index), Set.of(index));
+    return new BoundRule(type, (row, context) -> row.get(index), Set.of(index), false);
+  }
+
+  /** A column for this rule's values. */
+  public Column named(String name) {
+    return new Column(name, type, null, spellsNumbers);
   }
 
   public @Nullable Object evaluate(Row row, RunContext context) {

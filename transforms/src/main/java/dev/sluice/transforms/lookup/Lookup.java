@@ -88,6 +88,7 @@ public record Lookup(
       throw new Mistake("match needs at least one pair of columns, as in {customer_id: id}");
     }
     List<Integer> ours = match.keySet().stream().map(here::use).toList();
+    ours.stream().map(here::column).forEach(binding::mayReadNumbersIn);
     List<Integer> theirs = match.values().stream().map(there::use).toList();
     List<Type> types =
         IntStream.range(0, ours.size())

@@ -71,7 +71,8 @@ record Aggregation(
                         rows.bind(new Rule(argument, rule.location(), ""), function::argument);
                     extracts.add(bound);
                     functions.add(function);
-                    middle.add(new Column("\0" + middle.size(), function.result(bound.type())));
+                    middle.add(
+                        bound.named("\0" + middle.size()).typed(function.result(bound.type())));
                     return new Expr.Name(requireNonNull(Iterables.getLast(middle)).name());
                   });
           Optional<String> stray =
@@ -101,7 +102,7 @@ record Aggregation(
                       true),
                   binding);
           results.add(groups.bind(new Rule(rest, rule.location(), "")));
-          output.add(new Column(name, requireNonNull(Iterables.getLast(results)).type()));
+          output.add(requireNonNull(Iterables.getLast(results)).named(name));
           parameters.addAll(groups.parameters());
         });
     parameters.addAll(rows.parameters());

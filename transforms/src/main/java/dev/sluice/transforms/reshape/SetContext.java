@@ -47,7 +47,9 @@ public record SetContext(Map<String, Rule> rules) implements Step {
 
   @Override
   public BoundStep bind(Upstream input, StepInfo info, Binding binding) {
-    return new Bound(info, input.schema(), Aggregation.bind(List.of(), rules, input, binding));
+    Aggregation aggregation = Aggregation.bind(List.of(), rules, input, binding);
+    aggregation.output().columns().forEach(binding::mayReadNumbersIn);
+    return new Bound(info, input.schema(), aggregation);
   }
 
   private record Bound(StepInfo info, Schema output, Aggregation aggregation)

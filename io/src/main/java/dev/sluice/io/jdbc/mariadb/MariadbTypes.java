@@ -3,6 +3,7 @@ package dev.sluice.io.jdbc.mariadb;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.base.Utf8;
+import dev.sluice.io.jdbc.KeyEquality;
 import dev.sluice.io.jdbc.Storage;
 import dev.sluice.io.jdbc.Wire;
 import dev.sluice.model.BadRow;
@@ -17,12 +18,21 @@ import java.util.stream.Collectors;
 final class MariadbTypes {
   private static final Pattern MEMBER = Pattern.compile("'((?:[^']|'')*+)'");
 
+  private static final String ASCII_BASED = "(utf8|utf8mb3|utf8mb4|latin1|ascii)_";
+
+  /** Not those of single languages, some of which take I for Y, or U for V. */
+  private static final Pattern CASELESS =
+      Pattern.compile(
+          "latin1_swedish_ci|"
+              + ASCII_BASED
+              + "(general|unicode|unicode_520|0900_ai|uca1400_ai)_ci");
+
   private MariadbTypes() {}
 
   static Storage storage(String sqlType, String collation, long mostBytes) {
     List<Integer> sizes = Storage.sizes(sqlType);
     int size = sizes.isEmpty() ? 0 : sizes.get(0);
-    boolean exactText = collation.matches("utf8mb4_(nopad|0900)_bin");
+
     return switch (sqlType.replaceFirst("[( ].*", "")) {
       case "tinyint" -> size == 1 ? orBoolean(integer(8, sqlType)) : integer(8, sqlType);
       case "smallint" -> integer(16, sqlType);
@@ -51,10 +61,11 @@ final class MariadbTypes {
       case "timestamp" -> instant(Storage.temporal(Type.TIMESTAMPTZ, size, sqlType, Wire.TEXT));
       case "json" -> Storage.of(Type.JSON, Wire.TEXT);
       case "enum", "set" -> member(sqlType);
-      case "varchar" -> Storage.text(size, sqlType, Wire.TEXT).exactKey(exactText);
+      case "varchar" -> Storage.text(size, sqlType, Wire.TEXT).with(equality(collation));
       case "char" ->
           Storage.text(size, sqlType, Wire.TEXT)
-              .then((value, conversions) -> CharMatcher.is(' ').trimTrailingFrom((String) value));
+              .then((value, conversions) -> CharMatcher.is(' ').trimTrailingFrom((String) value))
+              .with(equality(collation));
       case "tinytext", "text", "mediumtext", "longtext" ->
           Storage.of(Type.TEXT, Wire.TEXT)
               .then(
@@ -76,14 +87,26 @@ final class MariadbTypes {
                     }
                     return value;
                   })
-              .exactKey(true);
+              .with(KeyEquality.EXACT);
       case "varbinary", "tinyblob", "blob", "mediumblob", "longblob" ->
-          Storage.of(Type.BYTES, Wire.BYTES).exactKey(true);
+          Storage.of(Type.BYTES, Wire.BYTES).with(KeyEquality.EXACT);
       default ->
           sqlType.matches("(multi)?(point|linestring|polygon)|geom\\w*")
               ? Storage.of(Type.BYTES, Wire.BYTES)
               : Storage.of(Type.TEXT, Wire.TEXT);
     };
+  }
+
+  private static KeyEquality equality(String collation) {
+    if (collation.matches("utf8mb4_(nopad|0900)_bin")) {
+      return KeyEquality.EXACT;
+    }
+    if (collation.matches(ASCII_BASED + "bin")) {
+      return KeyEquality.EXACT_IF_PLAIN;
+    }
+    return CASELESS.matcher(collation).matches()
+        ? KeyEquality.CASELESS_IF_PLAIN
+        : KeyEquality.UNKNOWN;
   }
 
   private static Storage integer(int bits, String sqlType) {
@@ -103,7 +126,7 @@ final class MariadbTypes {
                     : value,
                 conversions),
         Wire.LONG,
-        true);
+        KeyEquality.EXACT);
   }
 
   private static Storage finite(Storage floating, List<Integer> sizes) {
@@ -115,7 +138,7 @@ final class MariadbTypes {
           return floating.fit().apply(value, conversions);
         },
         Wire.DOUBLE,
-        false);
+        KeyEquality.UNKNOWN);
   }
 
   /**
@@ -130,7 +153,7 @@ final class MariadbTypes {
                 zoned.store(
                     value, new Conversions(conversions.notation(), conversions.displayZone()))),
         Wire.TEXT,
-        true);
+        KeyEquality.EXACT);
   }
 
   /** The server would take '2' for the second member, and 'LOW' for 'low'. */
@@ -153,6 +176,6 @@ final class MariadbTypes {
               }
               return value;
             })
-        .exactKey(!several);
+        .with(several ? KeyEquality.UNKNOWN : KeyEquality.EXACT);
   }
 }

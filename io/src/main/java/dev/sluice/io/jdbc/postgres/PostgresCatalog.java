@@ -1,5 +1,6 @@
 package dev.sluice.io.jdbc.postgres;
 
+import dev.sluice.io.jdbc.KeyEquality;
 import dev.sluice.io.jdbc.Session;
 import dev.sluice.io.jdbc.Storage;
 import dev.sluice.io.jdbc.StoredColumn;
@@ -101,7 +102,7 @@ final class PostgresCatalog {
               return new StoredColumn(
                   row.getString(1),
                   row.getString(2),
-                  storage.exactKey(storage.exactKey() && row.getBoolean(6)),
+                  row.getBoolean(6) ? storage : storage.with(KeyEquality.UNKNOWN),
                   row.getBoolean(7)
                       ? StoredColumn.Filling.FIXED_SEQUENCE
                       : StoredColumn.Filling.of(

@@ -126,6 +126,11 @@ public record PostgresDialect() implements Dialect {
   }
 
   @Override
+  public boolean keepsVersionsInHeap() {
+    return true;
+  }
+
+  @Override
   public int mostWriters() {
     return 8;
   }

@@ -1,12 +1,14 @@
 package dev.sluice.io.jdbc.postgres;
 
 import dev.sluice.io.jdbc.LoadPlan;
+import dev.sluice.io.jdbc.PreparedCalls;
 import dev.sluice.io.jdbc.Session;
 import dev.sluice.io.jdbc.StagedRow;
 import dev.sluice.io.jdbc.StoredColumn;
 import dev.sluice.io.jdbc.StoredTable;
 import dev.sluice.io.jdbc.TableStatements;
 import dev.sluice.model.bytes.ByteSink;
+import java.io.IOException;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -30,6 +32,9 @@ import org.postgresql.util.ServerErrorMessage;
 final class PostgresStatements extends TableStatements {
   private static final int SEND_BYTES = 1 << 16;
 
+  private static final int MOST_ROWS_PER_ARRAY = 10_000;
+  private static final int FEWEST_ROWS_PER_ARRAY = 16;
+
   private final ByteSink lines = new ByteSink();
   private final Pattern copyLine;
   private final @Nullable RangeProbe probe;
@@ -50,8 +55,11 @@ final class PostgresStatements extends TableStatements {
     session.execute(
         plan.table().has(StoredTable.Trait.ROW_BY_ROW)
             ? "SET CONSTRAINTS ALL IMMEDIATE"
-            : "SET LOCAL jit = off; SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin ="
-                + " off; SET LOCAL enable_mergejoin = off");
+            : """
+            SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = off;
+            SET LOCAL enable_mergejoin = off; SET LOCAL jit = off;
+            SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL work_mem = '32MB'
+            """);
   }
 
   @Override
@@ -93,7 +101,11 @@ final class PostgresStatements extends TableStatements {
     BitSet unchanged = probe == null ? new BitSet() : probe.unchanged(rows);
     List<StagedRow> doubtful =
         IntStream.range(0, rows.size()).filter(i -> !unchanged.get(i)).mapToObj(rows::get).toList();
-    Iterator<Match> answers = (doubtful.isEmpty() ? List.<Match>of() : ask(doubtful)).iterator();
+    List<Match> asked = new ArrayList<>();
+    for (List<StagedRow> some : PreparedCalls.portions(doubtful, MOST_ROWS_PER_ARRAY)) {
+      asked.addAll(ask(some));
+    }
+    Iterator<Match> answers = asked.iterator();
     return IntStream.range(0, rows.size())
         .mapToObj(i -> unchanged.get(i) ? Match.SAME : answers.next())
         .toList();
@@ -123,19 +135,59 @@ final class PostgresStatements extends TableStatements {
   @Override
   public int updateAll(List<StagedRow> rows, boolean onlyIfDifferent) throws SQLException {
     List<Integer> cells = both(plan.updated(), plan.key());
-    return withArrays(
-            "UPDATE "
-                + table
-                + " SET "
-                + assignments(PostgresStatements::given)
-                + " FROM "
-                + arrays(cells)
-                + " WHERE "
-                + sameKey(PostgresStatements::given)
-                + (onlyIfDifferent ? " AND " + differs(PostgresStatements::given) + " = 1" : ""),
-            rows,
-            cells)
-        .executeUpdate();
+    String sql =
+        "UPDATE "
+            + table
+            + " SET "
+            + assignments(PostgresStatements::given)
+            + " FROM "
+            + arrays(cells)
+            + " WHERE "
+            + sameKey(PostgresStatements::given)
+            + (onlyIfDifferent ? " AND " + differs(PostgresStatements::given) + " = 1" : "");
+    int changed = 0;
+    for (List<StagedRow> some :
+        PreparedCalls.portions(
+            probe == null ? rows : probe.inStoredOrder(rows), MOST_ROWS_PER_ARRAY)) {
+      changed += withArrays(sql, some, cells).executeUpdate();
+    }
+    return changed;
+  }
+
+  /** Where order across keys cannot matter, each round takes the next row of every key. */
+  @Override
+  public int updateInOrder(List<StagedRow> rows, boolean onlyIfDifferent) throws SQLException {
+    int changed = 0;
+    List<StagedRow> left = rows;
+    while (plan.isOrderFree()) {
+      List<StagedRow> round = new ArrayList<>();
+      List<StagedRow> later = new ArrayList<>();
+      for (int i = 0; i < left.size(); i++) {
+        (i > 0 && left.get(i).entry().sameGroup(left.get(i - 1).entry()) ? later : round)
+            .add(left.get(i));
+      }
+      if (round.size() < FEWEST_ROWS_PER_ARRAY) {
+        break;
+      }
+      changed += updateAll(round, onlyIfDifferent);
+      left = later;
+    }
+    return changed + super.updateInOrder(left, onlyIfDifferent);
+  }
+
+  @Override
+  public void storedKeys(List<StagedRow> rows, KeyVisitor visitor)
+      throws SQLException, IOException {
+    String sql =
+        "SELECT 0, "
+            + list(plan.key(), ", ", this::spelled)
+            + " FROM "
+            + table
+            + ", "
+            + arrays(plan.key())
+            + " WHERE "
+            + sameKey(PostgresStatements::given);
+    visit(withArrays(sql, rows, plan.key()), visitor);
   }
 
   /**
@@ -144,7 +196,7 @@ final class PostgresStatements extends TableStatements {
    */
   @Override
   protected String spelled(int cell) {
-    return column(cell) + "::text";
+    return stored(cell) + "::text";
   }
 
   @Override
@@ -195,7 +247,7 @@ final class PostgresStatements extends TableStatements {
         columns[i][row] = values[cells.get(i)];
       }
     }
-    PreparedStatement statement = prepare(sql);
+    PreparedStatement statement = calls.prepare(sql);
     for (int i = 0; i < columns.length; i++) {
       statement.setObject(i + 1, columns[i]);
     }

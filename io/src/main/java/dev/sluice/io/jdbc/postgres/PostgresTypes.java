@@ -3,6 +3,7 @@ package dev.sluice.io.jdbc.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
+import dev.sluice.io.jdbc.KeyEquality;
 import dev.sluice.io.jdbc.Storage;
 import dev.sluice.io.jdbc.StoredColumn;
 import dev.sluice.io.jdbc.Wire;
@@ -69,8 +70,8 @@ final class PostgresTypes {
       case "uuid" ->
           Storage.of(Type.TEXT, WIRE)
               .then((value, conversions) -> uuid((String) value))
-              .exactKey(true);
-      case "text", "character varying" -> text(length, sqlType).exactKey(true);
+              .with(KeyEquality.EXACT);
+      case "text", "character varying" -> text(length, sqlType).with(KeyEquality.EXACT);
       case "bpchar" -> text(length, sqlType);
       case "name" -> matching(sqlType, text -> text.getBytes(UTF_8).length < 64);
       case "\"char\"" -> matching(sqlType, text -> text.getBytes(UTF_8).length < 2);
@@ -86,7 +87,7 @@ final class PostgresTypes {
    * Whether the type's own equality sees every difference, so that its text need not be compared.
    */
   static boolean comparesExactly(StoredColumn column) {
-    return column.storage().exactKey() || column.sqlType().equals("bytea");
+    return column.storage().equality() == KeyEquality.EXACT || column.sqlType().equals("bytea");
   }
 
   /** The type of an array's elements, by the driver's name for the array. */

@@ -1,6 +1,7 @@
 package dev.sluice.io.jdbc.sqlite;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.io.jdbc.KeyEquality;
 import dev.sluice.io.jdbc.Storage;
 import dev.sluice.io.jdbc.Wire;
 import dev.sluice.model.BadRow;
@@ -58,7 +59,7 @@ final class SqliteTypes {
       case BOOLEAN ->
           Storage.of(type, Wire.LONG).then((value, conversions) -> (Boolean) value ? 1L : 0L);
       case DOUBLE -> Storage.of(type, Wire.DOUBLE).then((value, conversions) -> notNan(value));
-      case TEXT, BYTES -> Storage.of(type, Wire.of(type)).exactKey(true);
+      case TEXT, BYTES -> Storage.of(type, Wire.of(type)).with(KeyEquality.EXACT);
       case DATE, TIME -> Storage.of(type, Wire.TEXT);
       case TIMESTAMP, TIMESTAMPTZ ->
           Storage.of(type, Wire.TEXT).then((value, conversions) -> plain(value));

@@ -104,10 +104,8 @@ final class Deletions {
   }
 
   private void lookUp(SortedRuns rows, Spool spool) throws SQLException, IOException {
-    try (Merge entries = rows.open(KeyRange.ALL)) {
-      for (List<StagedRow> some = Lane.nextBatch(entries, load.batchSize());
-          !some.isEmpty();
-          some = Lane.nextBatch(entries, load.batchSize())) {
+    try (Batches batches = new Batches(rows, KeyRange.ALL, Batches.Limits.USUAL)) {
+      for (List<StagedRow> some = batches.next(); !some.isEmpty(); some = batches.next()) {
         statements.storedKeys(some, key -> add(spool, key, WANTED));
       }
     }

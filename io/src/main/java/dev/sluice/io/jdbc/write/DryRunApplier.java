@@ -21,10 +21,7 @@ final class DryRunApplier implements Applier {
 
   DryRunApplier(Load load, Session session) throws SQLException {
     this.plan = load.plan();
-    this.table =
-        load.startsEmpty() || load.mode() == Mode.REPLACE || plan.key().isEmpty()
-            ? null
-            : session.dialect().statements(session, plan);
+    this.table = load.meetsRows() ? session.dialect().statements(session, plan) : null;
   }
 
   @Override

@@ -33,7 +33,6 @@ import java.util.Map;
  * from what the ledger says, and takes the fate of the rows before that from the ledger too.
  */
 final class Lane implements Closeable {
-  private static final int MOST_BATCH_BYTES = 8 << 20;
 
   private final Load load;
   private final SortedRuns staged;
@@ -58,15 +57,9 @@ final class Lane implements Closeable {
     }
   }
 
-  Lane(
-      Load load,
-      int number,
-      KeyRange range,
-      SortedRuns staged,
-      RejectBudget budget,
-      WorkFolder work) {
-    this.load = load;
-    this.staged = staged;
+  Lane(Staged rows, int number, KeyRange range, RejectBudget budget, WorkFolder work) {
+    this.load = rows.load();
+    this.staged = rows.runs();
     this.budget = budget;
     this.meter = Meter.of(work);
     this.rejects = new Spool(Topic.REJECTS, work);
@@ -74,31 +67,38 @@ final class Lane implements Closeable {
     this.state = Progress.LaneState.fresh(number, range);
   }
 
-  /** Writes the rest of the range, a transaction for each batch, on connections of its own. */
-  void write() throws SQLException, IOException {
+  /**
+   * Writes the rest of the range as one of so many lanes, a transaction for each batch, on
+   * connections of its own.
+   */
+  void write(int lanes) throws SQLException, IOException {
     Retry retry = new Retry(load.database());
-    int batchSize =
-        load.plan().table().has(StoredTable.Trait.CHECKS_AT_COMMIT) ? 1 : load.batchSize();
+    Batches.Limits limits =
+        load.plan().table().has(StoredTable.Trait.CHECKS_AT_COMMIT)
+            ? Batches.Limits.SINGLE_ROWS
+            : Batches.Limits.of(load, lanes);
     retry.run(
         load.dryRun() ? Database.Access.READ : Database.Access.WRITE,
         session -> {
-          write(new Pass(session.transactional(), true), batchSize, retry::madeProgress);
+          write(new Pass(session.transactional(), true), limits, retry::madeProgress);
           return state;
         });
   }
 
   /** Writes the rest of the range within the caller's transaction. */
   void writeWithin(Session session) throws SQLException, IOException {
-    write(new Pass(session, false), load.batchSize(), () -> {});
+    write(new Pass(session, false), Batches.Limits.of(load, 1), () -> {});
   }
 
-  private void write(Pass pass, int batchSize, Runnable afterBatch)
+  private void write(Pass pass, Batches.Limits limits, Runnable afterBatch)
       throws SQLException, IOException {
     catchUp(pass.session);
-    try (Merge entries = staged.open(state.range().after(state.done()))) {
-      for (List<StagedRow> batch = nextBatch(entries, batchSize);
-          !batch.isEmpty() && !budget.isAbandoned();
-          batch = nextBatch(entries, batchSize)) {
+    try (Batches batches = new Batches(staged, state.range().after(state.done()), limits)) {
+      while (!budget.isAbandoned()) {
+        List<StagedRow> batch = batches.next();
+        if (batch.isEmpty()) {
+          return;
+        }
         write(pass, batch);
         afterBatch.run();
       }
@@ -210,19 +210,6 @@ final class Lane implements Closeable {
     } else if (passOn) {
       stored.add(row.origin());
     }
-  }
-
-  static List<StagedRow> nextBatch(Merge entries, int size) throws IOException {
-    List<StagedRow> batch = new ArrayList<>();
-    for (long bytes = 0; batch.size() < size && bytes < MOST_BATCH_BYTES; ) {
-      Entry entry = entries.next();
-      if (entry == null) {
-        break;
-      }
-      batch.add(new StagedRow(entry));
-      bytes += entry.bytes().length;
-    }
-    return batch;
   }
 
   /** The counts and rejects, and the rows that go on. */

@@ -8,7 +8,6 @@ import dev.sluice.flow.Parallel;
 import dev.sluice.flow.RunContext;
 import dev.sluice.flow.TooManyRejects;
 import dev.sluice.flow.spill.KeyRange;
-import dev.sluice.flow.spill.SortedRuns;
 import dev.sluice.io.jdbc.Database;
 import dev.sluice.io.jdbc.Retry;
 import dev.sluice.io.jdbc.Session;
@@ -32,15 +31,15 @@ final class Loader {
   private final Load load;
   private final Notes before;
   private final RunContext context;
-  private final SortedRuns staged;
+
   private final RejectBudget budget;
   private final List<Note> notes = Collections.synchronizedList(new ArrayList<>());
 
-  Loader(Load load, Notes before, RunContext context) throws IOException {
+  Loader(Load load, Notes before, RunContext context) {
     this.load = load;
     this.before = before;
     this.context = context;
-    this.staged = before.runs(load.staged(), context.work());
+
     this.budget = new RejectBudget(load.rejectLimit(), before);
     Meter.of(context.work())
         .loading(
@@ -58,41 +57,46 @@ final class Loader {
     reportingFailure(
         () -> {
           budget.check(0);
-          int writers =
-              load.isSorted()
-                  ? (int)
-                      Math.min(
-                          Math.min(context.parallelism(), load.database().dialect().mostWriters()),
-                          1 + staged.bytes() / LEAST_BYTES_PER_LANE)
-                  : 1;
+          Staged staged = Staged.of(load, before, context.work());
+          int writers = writers(staged);
+          Progress fresh = fresh(staged, writers);
           Progress progress =
               load.ledger() == null
-                  ? fresh(writers)
+                  ? fresh
                   : new Retry(load.database())
                       .run(
                           Database.Access.WRITE,
                           session -> {
-                            Progress known = resumeOrBegin(session.transactional(), writers);
+                            Progress known = resumeOrBegin(session.transactional(), fresh);
                             session.commit();
                             return known;
                           });
-          Parallel.map(progress.lanes(), writers, this::writeLane);
+          Parallel.map(progress.lanes(), writers, start -> writeLane(staged, start, writers));
         });
     reportingFailure(this::advanceSequences);
     return notes;
   }
 
-  private boolean writeLane(Progress.LaneState start) throws IOException {
-    try (Lane lane =
-        new Lane(load, start.number(), start.range(), staged, budget, context.work())) {
-      reportingFailure(lane::write);
+  private int writers(Staged staged) {
+    int most =
+        staged.load().isSorted()
+            ? Math.min(context.parallelism(), load.database().dialect().mostWriters())
+            : 1;
+    return (int) Math.min(most, 1 + staged.runs().bytes() / LEAST_BYTES_PER_LANE);
+  }
+
+  private boolean writeLane(Staged staged, Progress.LaneState start, int writers)
+      throws IOException {
+    try (Lane lane = new Lane(staged, start.number(), start.range(), budget, context.work())) {
+      reportingFailure(() -> lane.write(writers));
       return notes.addAll(lane.finish());
     }
   }
 
   /** All within the caller's transaction, which must start over after an error. */
   List<Note> writeWithin(Session session) throws SQLException, IOException {
-    Progress progress = resumeOrBegin(session, 1);
+    Staged staged = Staged.of(load, before, context.work());
+    Progress progress = resumeOrBegin(session, fresh(staged, 1));
     if (load.mode() == Mode.REPLACE) {
       boolean emptied = progress.lanes().stream().anyMatch(lane -> lane.batches() > 0);
       notes.add(
@@ -102,8 +106,7 @@ final class Loader {
               emptied ? 0 : session.dialect().deleteAll(session, load.plan().table().name())));
     }
     for (Progress.LaneState start : progress.lanes()) {
-      try (Lane lane =
-          new Lane(load, start.number(), start.range(), staged, budget, context.work())) {
+      try (Lane lane = new Lane(staged, start.number(), start.range(), budget, context.work())) {
         try {
           lane.writeWithin(session);
         } catch (TooManyRejects e) {
@@ -121,8 +124,7 @@ final class Loader {
     return notes;
   }
 
-  private Progress resumeOrBegin(Session session, int lanes) throws SQLException {
-    Progress fresh = fresh(lanes);
+  private Progress resumeOrBegin(Session session, Progress fresh) throws SQLException {
     Ledger ledger = load.ledger();
     if (ledger == null) {
       return fresh;
@@ -149,8 +151,8 @@ final class Loader {
     return fresh;
   }
 
-  private Progress fresh(int lanes) {
-    List<KeyRange> ranges = staged.ranges(lanes);
+  private Progress fresh(Staged staged, int lanes) {
+    List<KeyRange> ranges = staged.runs().ranges(lanes);
     return new Progress(
         load.inputs(),
         Checksum.total(before.facts(load.checksum())),

@@ -2,7 +2,7 @@ package dev.sluice.io.jdbc.write;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
 import dev.sluice.flow.Note;
 import dev.sluice.flow.Output;
 import dev.sluice.flow.RunContext;
@@ -10,6 +10,7 @@ import dev.sluice.flow.Spool;
 import dev.sluice.flow.Stage;
 import dev.sluice.flow.Worker;
 import dev.sluice.flow.step.BoundStep;
+import dev.sluice.io.jdbc.KeyEquality;
 import dev.sluice.io.jdbc.LoadPlan;
 import dev.sluice.io.jdbc.StagedRow;
 import dev.sluice.io.jdbc.Storage;
@@ -30,6 +31,7 @@ import dev.sluice.model.value.Texts;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -49,7 +51,13 @@ record StageRows(Load load, Schema rows, Instant touchTime, Set<Integer> skipped
     Spool staged = out.spool(load.staged());
     Encoder encoder = encoder(context);
     Checksum checksum = new Checksum(load.checksValues(), encoder.touchedBytes);
-    out.atFinish(() -> out.note(new Note.Fact(load.checksum(), checksum.toString())));
+    out.atFinish(
+        () -> {
+          out.note(new Note.Fact(load.checksum(), checksum.toString()));
+          if (encoder.sawOddKey) {
+            out.note(new Note.Fact(load.oddKeys(), ""));
+          }
+        });
     return out.eachRow(
         row -> {
           if (!skipped.isEmpty() && skipped.contains(row.position().input())) {
@@ -75,9 +83,11 @@ record StageRows(Load load, Schema rows, Instant touchTime, Set<Integer> skipped
     private final boolean[] holdsJsonScalars;
     private final boolean[] inKey;
     private final @Nullable Object[] cells;
-    private final List<@Nullable Object> group;
+    private final int[] sortedBy;
+    private final List<Object> group = new ArrayList<>();
     private final int touchedBytes;
     private final ByteSink origin = new ByteSink();
+    private boolean sawOddKey;
 
     private Encoder(StageRows stage, RunContext context) {
       this.load = stage.load();
@@ -100,13 +110,20 @@ record StageRows(Load load, Schema rows, Instant touchTime, Set<Integer> skipped
           IntStream.range(rows.size(), cells.length)
               .map(i -> Texts.of(requireNonNull(cells[i])).length() + 1)
               .sum();
-      group = load.isSorted() ? Lists.transform(plan.key(), cell -> cells[cell]) : List.of();
+      sortedBy = Ints.toArray(load.isSorted() ? plan.key() : List.of());
     }
 
     void stage(Row row, Spool spool, Checksum checksum) throws IOException {
       Conversions conversions = context.conversionsFor(row);
       for (int i = 0; i < inKey.length; i++) {
         convert(row, i, conversions);
+      }
+      group.clear();
+      for (int cell : sortedBy) {
+        KeyEquality equality = storages[cell].equality();
+        Object value = requireNonNull(cells[cell]);
+        sawOddKey |= !equality.covers(value);
+        group.add(equality.form(value));
       }
       origin.clear();
       RowCodec.writeRow(carried(row), origin);

@@ -9,6 +9,7 @@ import dev.sluice.flow.step.BoundStep;
 import dev.sluice.flow.step.Input;
 import dev.sluice.flow.step.StepInfo;
 import dev.sluice.flow.step.Upstream;
+import dev.sluice.io.jdbc.LoadPlan;
 import dev.sluice.io.jdbc.Session;
 import dev.sluice.io.jdbc.StoredTable;
 import dev.sluice.io.jdbc.TableName;
@@ -18,6 +19,7 @@ import dev.sluice.model.Mistake;
 import dev.sluice.model.Row;
 import dev.sluice.model.RowBatch;
 import dev.sluice.model.Schema;
+import dev.sluice.model.Type;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
@@ -81,7 +83,12 @@ final class TableTarget implements BoundStep {
 
   /** The checks that need to look at the table's rows. */
   void check(Session session) throws SQLException {
-    shape.plan(write, input.schema(), shape.table());
+    LoadPlan plan = shape.plan(write, input.schema(), shape.table());
+    for (int i = 0; i < input.schema().size(); i++) {
+      if (!plan.columns().get(i).storage().type().equals(Type.TEXT)) {
+        binding.mayReadNumbersIn(input.schema().column(i));
+      }
+    }
     boolean unasked = write.mode().isEmpty() && shape.mode() == Mode.APPEND;
     if (unasked
         && existed
@@ -207,13 +214,15 @@ final class TableTarget implements BoundStep {
       ledger.forgetProgress(session);
       ledger.forgetFiles(session);
     }
+    LoadPlan plan = shape.plan(write, input.schema(), table);
     Load load =
         new Load(
             info.id(),
             owner.database(),
-            shape.plan(write, input.schema(), table),
+            plan,
             shape.mode(),
-            write.batchSize(),
+            write.batchSize().orElse(null),
+            !plan.key().isEmpty() && (dryRun || plan.isOrderFree()),
             ledger,
             inputsDigest(),
             !appendsFiles(),

@@ -33,7 +33,7 @@ public record TableWrite(
     TableName table,
     List<String> key,
     Optional<Mode> mode,
-    int batchSize,
+    Optional<Integer> batchSize,
     List<String> insertOnly,
     List<String> touch,
     boolean addColumns,
@@ -42,7 +42,6 @@ public record TableWrite(
     boolean reshape,
     Map<String, Integer> lengths)
     implements Step {
-  public static final int DEFAULT_BATCH_SIZE = 25_000;
 
   public static TableWrite parse(Options options) {
     return new TableWrite(
@@ -50,7 +49,7 @@ public record TableWrite(
         options.require("table").as(TableName::parse),
         options.texts("key"),
         options.read("mode", setting -> setting.oneOf(Mode.class)),
-        options.read("batch_size", setting -> setting.atLeast(1)).orElse(DEFAULT_BATCH_SIZE),
+        options.read("batch_size", setting -> setting.atLeast(1)),
         options.texts("insert_only"),
         options.texts("touch"),
         options.flag("add_columns"),
@@ -132,6 +131,11 @@ public record TableWrite(
             requireNonNull(lengths.get(limited.get(index))),
             0,
             nullable);
+  }
+
+  @Override
+  public boolean removesRows() {
+    return mode.filter(Mode::removesRows).isPresent();
   }
 
   @Override

@@ -7,8 +7,10 @@ import dev.sluice.io.jdbc.StoredTable;
 import dev.sluice.io.jdbc.TableStatements;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -23,8 +25,7 @@ final class Upserter {
   private enum Action {
     INSERT,
     UPDATE,
-    UPDATE_IF_DIFFERENT,
-    NONE
+    UPDATE_IF_DIFFERENT
   }
 
   private record Task(Action action, StagedRow row) {}
@@ -44,9 +45,9 @@ final class Upserter {
     this.plan = load.plan();
     this.statements = statements;
     this.orderFree = load.isSorted();
-    this.exactKey = plan.hasExactKey();
+    this.exactKey = orderFree || plan.hasExactKey();
     this.rowByRow = plan.table().has(StoredTable.Trait.ROW_BY_ROW);
-    this.expectsNewKeys = load.startsEmpty() || load.mode() == Mode.REPLACE;
+    this.expectsNewKeys = !load.meetsRows();
   }
 
   Counts apply(List<StagedRow> rows) throws SQLException {
@@ -81,13 +82,9 @@ final class Upserter {
   private Counts merge(List<StagedRow> rows) throws SQLException {
     // While all rows have been changes, updating first saves asking. The rows that it updates then
     // match.
-    boolean updatesFirst =
-        expectsChanges
-            && IntStream.range(1, rows.size())
-                .noneMatch(i -> rows.get(i).entry().sameGroup(rows.get(i - 1).entry()));
+    boolean updatesFirst = expectsChanges && repeated(rows).isEmpty();
     Counts counts = new Counts(0, updatesFirst ? statements.updateAll(rows, true) : 0, 0, 0);
-    List<Task> tasks =
-        counts.updated() == rows.size() ? new ArrayList<>() : tasks(rows, statements.match(rows));
+    List<Task> tasks = counts.updated() == rows.size() ? new ArrayList<>() : tasks(rows);
     if (orderFree) {
       tasks.sort(Comparator.comparing(Task::action));
     }
@@ -103,36 +100,47 @@ final class Upserter {
     return counts.plus(new Counts(0, 0, rows.size() - counts.stored(), 0));
   }
 
-  /**
-   * The matches are with the table before any of these rows, so they hold only for a key's first
-   * row.
-   */
-  private List<Task> tasks(List<StagedRow> rows, List<TableStatements.Match> matches) {
+  /** The table is asked before any of these rows is applied, so only about each key's first row. */
+  private List<Task> tasks(List<StagedRow> rows) throws SQLException {
+    BitSet repeated = repeated(rows);
+    Iterator<TableStatements.Match> matches =
+        statements
+            .match(
+                IntStream.range(0, rows.size())
+                    .filter(i -> !repeated.get(i))
+                    .mapToObj(rows::get)
+                    .toList())
+            .iterator();
     List<Task> tasks = new ArrayList<>();
-    Set<List<@Nullable String>> seen = new HashSet<>();
     boolean anyKeyMayHaveChanged = false;
     for (int i = 0; i < rows.size(); i++) {
-      StagedRow row = rows.get(i);
-      boolean repeated =
-          orderFree
-              ? i > 0 && row.entry().sameGroup(rows.get(i - 1).entry())
-              : !seen.add(keyOf(row));
-      TableStatements.Match match = matches.get(i);
-      Action action =
-          !repeated && match == TableStatements.Match.MISSING
-              ? Action.INSERT
-              : plan.compared().isEmpty()
-                  ? Action.NONE
-                  : repeated || anyKeyMayHaveChanged
-                      ? Action.UPDATE_IF_DIFFERENT
-                      : match == TableStatements.Match.DIFFERENT ? Action.UPDATE : Action.NONE;
-      anyKeyMayHaveChanged |=
-          !exactKey && (action == Action.UPDATE || action == Action.UPDATE_IF_DIFFERENT);
-      if (action != Action.NONE) {
-        tasks.add(new Task(action, row));
+      TableStatements.Match match = repeated.get(i) ? null : matches.next();
+      if (match == TableStatements.Match.MISSING) {
+        tasks.add(new Task(Action.INSERT, rows.get(i)));
+      } else if (!plan.compared().isEmpty()
+          && (match != TableStatements.Match.SAME || anyKeyMayHaveChanged)) {
+        tasks.add(
+            new Task(
+                match == null || anyKeyMayHaveChanged ? Action.UPDATE_IF_DIFFERENT : Action.UPDATE,
+                rows.get(i)));
+        anyKeyMayHaveChanged = !exactKey;
       }
     }
     return tasks;
+  }
+
+  /** The indexes of the rows whose key an earlier one of them has. */
+  private BitSet repeated(List<StagedRow> rows) {
+    BitSet repeated = new BitSet();
+    Set<List<@Nullable String>> seen = new HashSet<>();
+    for (int i = 0; i < rows.size(); i++) {
+      repeated.set(
+          i,
+          orderFree
+              ? i > 0 && rows.get(i).entry().sameGroup(rows.get(i - 1).entry())
+              : !seen.add(keyOf(rows.get(i))));
+    }
+    return repeated;
   }
 
   private List<@Nullable String> keyOf(StagedRow row) {
