@@ -3,8 +3,8 @@ package dev.sluice.io.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.io.text.RecordScanner;
+import dev.sluice.io.text.RecordText;
 import dev.sluice.io.text.TextFile;
-import dev.sluice.io.xml.RecordText;
 import dev.sluice.model.BadRow;
 import dev.sluice.model.bytes.ByteSink;
 import java.io.Closeable;

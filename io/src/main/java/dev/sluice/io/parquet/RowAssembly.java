@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.io.xml.RecordText;
+import dev.sluice.io.text.RecordText;
 import dev.sluice.model.BadRow;
 import dev.sluice.model.value.Json;
 import dev.sluice.model.value.Texts;

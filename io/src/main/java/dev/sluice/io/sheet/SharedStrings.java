@@ -3,7 +3,7 @@ package dev.sluice.io.sheet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.sluice.io.xml.RecordText;
+import dev.sluice.io.text.RecordText;
 import dev.sluice.io.xml.XmlReader;
 import dev.sluice.model.bytes.ByteSink;
 import dev.sluice.model.value.Texts;

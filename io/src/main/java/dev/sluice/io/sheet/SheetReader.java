@@ -7,7 +7,7 @@ import dev.sluice.io.file.Headers;
 import dev.sluice.io.file.OpenFile;
 import dev.sluice.io.file.SourceFile;
 import dev.sluice.io.text.RecordScanner;
-import dev.sluice.io.xml.RecordText;
+import dev.sluice.io.text.RecordText;
 import dev.sluice.model.Column;
 import dev.sluice.model.Mistake;
 import dev.sluice.model.Names;

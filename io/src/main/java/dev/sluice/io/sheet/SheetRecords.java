@@ -7,7 +7,7 @@ import dev.sluice.io.file.RecordCopier;
 import dev.sluice.io.file.RecordCursor;
 import dev.sluice.io.file.RewritingCopier;
 import dev.sluice.io.file.SourceFile;
-import dev.sluice.io.xml.RecordText;
+import dev.sluice.io.text.RecordText;
 import dev.sluice.model.BadRow;
 import dev.sluice.model.Cause;
 import dev.sluice.model.Column;

@@ -1,6 +1,6 @@
 package dev.sluice.io.sheet;
 
-import dev.sluice.io.xml.RecordText;
+import dev.sluice.io.text.RecordText;
 import dev.sluice.model.BadRow;
 import dev.sluice.model.value.Texts;
 import java.io.IOException;

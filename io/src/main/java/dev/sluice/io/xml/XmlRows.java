@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.io.file.SourceFile;
+import dev.sluice.io.text.RecordText;
 import dev.sluice.model.BadRow;
 import dev.sluice.model.Cause;
 import dev.sluice.model.value.Json;

@@ -1,6 +1,5 @@
-package dev.sluice.io.xml;
+package dev.sluice.io.text;
 
-import dev.sluice.io.text.RecordScanner;
 import dev.sluice.model.BadRow;
 import dev.sluice.model.Cause;
 import java.util.function.Consumer;
@@ -41,6 +40,13 @@ public final class RecordText implements Consumer<String> {
 
   public boolean isOversized() {
     return size > RecordScanner.MAX_RECORD_BYTES;
+  }
+
+  /** Throws {@link BadRow} if the record is past the limit. */
+  public void checkSize() {
+    if (isOversized()) {
+      throw oversized();
+    }
   }
 
   public static BadRow oversized() {
