@@ -17,6 +17,7 @@ import dev.sluice.flow.step.Host;
 import dev.sluice.flow.step.Input;
 import dev.sluice.flow.step.Source;
 import dev.sluice.io.text.RecordScanner;
+import dev.sluice.io.text.RecordText;
 import dev.sluice.model.BadRow;
 import dev.sluice.model.Cause;
 import dev.sluice.model.Column;
@@ -44,10 +45,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
@@ -124,15 +128,10 @@ public record JsonFolder(String folder, Schema schema) implements Source {
   }
 
   private record Document(String name, File file) implements Input, Serializable {
-    byte[] bytes(int most) throws IOException {
-      try (InputStream in = Files.newInputStream(file.toPath())) {
-        return in.readNBytes(most);
-      }
-    }
 
     String text() {
       if (file.length() > RecordScanner.MAX_RECORD_BYTES) {
-        throw new BadRow(Cause.Code.LIMIT, "the record is past the limit of 16 MB");
+        throw RecordText.oversized();
       }
       try {
         return CharMatcher.is('\uFEFF').trimLeadingFrom(Files.readString(file.toPath()));
@@ -148,7 +147,9 @@ public record JsonFolder(String folder, Schema schema) implements Source {
       return new Records() {
         @Override
         public String at(Position position) throws IOException {
-          return new String(bytes(SHOWN_BYTES), UTF_8).strip();
+          try (InputStream in = Files.newInputStream(file.toPath())) {
+            return new String(in.readNBytes(SHOWN_BYTES), UTF_8).strip();
+          }
         }
 
         @Override
@@ -183,14 +184,22 @@ public record JsonFolder(String folder, Schema schema) implements Source {
       Map<String, @Nullable Object> fields = new HashMap<>();
       JsonRecord.walk(text, (key, parser) -> fields.put(key, Json.readPlain(parser)));
       List<String> names = schema.names();
-      List<String> spare = fields.keySet().stream().filter(key -> !names.contains(key)).toList();
+      Set<String> exact = new HashSet<>(names);
+      Map<String, List<String>> spare =
+          fields.keySet().stream()
+              .filter(key -> !exact.contains(key))
+              .collect(Collectors.groupingBy(Names::fold));
       for (int i = 0; i < values.length; i++) {
-        int alike = fields.containsKey(names.get(i)) ? -1 : Names.find(names.get(i), spare);
-        Object value = fields.get(alike < 0 ? names.get(i) : spare.get(alike));
+        String name = names.get(i);
+        List<String> keys =
+            fields.containsKey(name)
+                ? List.of(name)
+                : spare.getOrDefault(Names.fold(name), List.of());
+        Object value = keys.size() == 1 ? fields.get(keys.get(0)) : null;
         try {
           values[i] = value == null ? null : conversions.exact(value, schema.column(i).type());
         } catch (BadRow reason) {
-          throw reason.inColumn(names.get(i));
+          throw reason.inColumn(name);
         }
       }
     }

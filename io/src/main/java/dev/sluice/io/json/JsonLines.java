@@ -1,6 +1,5 @@
 package dev.sluice.io.json;
 
-import dev.sluice.flow.Parallel;
 import dev.sluice.flow.step.RunSettings;
 import dev.sluice.io.file.FileFormat;
 import dev.sluice.io.file.FormatReader;
@@ -20,7 +19,7 @@ import java.util.Optional;
 public final class JsonLines {
   public static final FileFormat FORMAT =
       new FileFormat(
-          "jsonl", List.of("jsonl", "ndjson"), JsonLines::reader, options -> new JsonWriter(false));
+          "jsonl", List.of("jsonl", "ndjson"), JsonLines::reader, options -> JsonWriter.LINES);
 
   private JsonLines() {}
 
@@ -30,10 +29,7 @@ public final class JsonLines {
       TextRange all = TextRange.all(TextFile.of(source, encoding), Quoting.NONE);
       List<TextRange> ranges =
           source.glance() ? List.of(all) : all.split(RunSettings.DEFAULT_SPLIT_BYTES);
-      KeySurvey keys = new KeySurvey();
-      Parallel.map(ranges, Runtime.getRuntime().availableProcessors(), JsonLines::survey)
-          .forEach(keys::add);
-      ObjectReader objects = keys.reader();
+      ObjectReader objects = KeySurvey.readerOf(ranges, JsonLines::survey);
       return new TextRecords(
           objects.columns(), all, objects, Map.of("encoding", all.file().encoding()));
     };

@@ -22,9 +22,11 @@ final class JsonScanner implements Closeable {
 
   private static final int SHOWN_BYTES = 200;
 
+  private static final int BUFFER_BYTES = 1 << 16;
+
   private final TextFile file;
   private final InputStream in;
-  private final byte[] buffer = new byte[1 << 16];
+  private final byte[] buffer = new byte[BUFFER_BYTES];
   private final ByteSink value = new ByteSink();
   private long bufferOffset;
   private int at;
@@ -76,42 +78,50 @@ final class JsonScanner implements Closeable {
   }
 
   IOException unexpected(String wanted) throws IOException {
-    return peek() == END ? new EOFException() : malformed("expected " + wanted);
+    return peek() == END ? new EOFException() : malformed(line, "expected " + wanted);
   }
 
-  private IOException malformed(String reason) {
+  private static IOException malformed(long line, String reason) {
     return new IOException("not valid JSON on line " + line + ": " + reason);
   }
 
   /** Moves past the next value, and keeps it as far as the limit. */
   void scanValue() throws IOException {
-    if (peek() == END || ",:]}".indexOf(peek()) >= 0) {
+    if (peek() == END || endsValue(peek())) {
       throw unexpected("a value");
     }
     value.clear();
+    long firstLine = line;
     long depth = 0;
     boolean quoted = false;
     boolean escaped = false;
+    // The line on which the latest string ran into a line break, or 0 if it has none.
+    long brokenLine = 0;
     do {
       int from = at;
       for (; at < limit; at++) {
         byte next = buffer[at];
         if (quoted) {
-          if (next == '\n' && depth == 0) {
-            throw malformed("a string is not closed");
+          if (next == '\n') {
+            if (depth == 0) {
+              throw unclosedString(line);
+            }
+            brokenLine = brokenLine == 0 ? line : brokenLine;
+            line++;
           }
-          line += next == '\n' ? 1 : 0;
           quoted = escaped || next != '"';
           escaped = !escaped && next == '\\';
-        } else if (depth == 0
-            && (next == ','
-                || next == ':'
-                || next == ']'
-                || next == '}'
-                || next == ' '
-                || next == '\t'
-                || next == '\r'
-                || next == '\n')) {
+          continue;
+        }
+        if (brokenLine > 0) {
+          // Text after such a string shows that a stray quote has turned the file inside out. Going
+          // on would take all elements up to the next stray quote for one.
+          if (!endsValue(next)) {
+            throw unclosedString(brokenLine);
+          }
+          brokenLine = 0;
+        }
+        if (depth == 0 && endsValue(next)) {
           keep(from);
           return;
         } else if (next == '"') {
@@ -128,7 +138,21 @@ final class JsonScanner implements Closeable {
       }
       keep(from);
     } while (fill());
-    throw new IOException("the file is cut off, or a quote or bracket in it is never closed");
+    throw new IOException(
+        "the file is cut off, or a quote or bracket is never closed in the value that starts on"
+            + " line "
+            + firstLine);
+  }
+
+  private static boolean endsValue(int next) {
+    return switch (next) {
+      case ',', ':', ']', '}', ' ', '\t', '\r', '\n' -> true;
+      default -> false;
+    };
+  }
+
+  private static IOException unclosedString(long line) {
+    return malformed(line, "a string is not closed, or holds a quote that is not escaped");
   }
 
   private void keep(int from) {
@@ -176,7 +200,7 @@ final class JsonScanner implements Closeable {
   /** Writes the last value, which began at that offset, however long it is. */
   void copyTo(long from, OutputStream out) throws IOException {
     if (value.size() == offset() - from) {
-      out.write(value.toArray());
+      out.write(value.array(), 0, value.size());
     } else {
       file.copy(from, offset(), out);
     }

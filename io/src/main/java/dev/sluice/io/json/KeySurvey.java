@@ -1,7 +1,9 @@
 package dev.sluice.io.json;
 
 import com.fasterxml.jackson.core.JsonParser;
+import dev.sluice.flow.Parallel;
 import dev.sluice.io.file.Headers;
+import dev.sluice.io.file.Layouts;
 import dev.sluice.model.BadRow;
 import dev.sluice.model.Column;
 import dev.sluice.model.Mistake;
@@ -33,6 +35,14 @@ final class KeySurvey {
   private List<String> lastKeys = List.of();
   private List<Type> lastKinds = List.of();
   private @Nullable String firstProblem;
+
+  /** Surveys the ranges of a file side by side, and gives the reader that fits them all. */
+  static <R> ObjectReader readerOf(List<R> ranges, Parallel.Task<R, KeySurvey> survey)
+      throws IOException {
+    KeySurvey all = new KeySurvey();
+    Parallel.map(ranges, Runtime.getRuntime().availableProcessors(), survey).forEach(all::add);
+    return all.reader();
+  }
 
   /** A record that is not a sound object tells nothing; it is rejected when it is read. */
   void look(long line, Supplier<String> record) throws IOException {
@@ -73,7 +83,7 @@ final class KeySurvey {
   }
 
   /** Takes in the survey of later records. */
-  void add(KeySurvey later) {
+  private void add(KeySurvey later) {
     later.types.forEach(this::add);
     sideBySide.addAll(later.sideBySide);
     firstProblem = firstProblem != null ? firstProblem : later.firstProblem;
@@ -87,7 +97,7 @@ final class KeySurvey {
     types.merge(key, type, Type::unite);
   }
 
-  ObjectReader reader() {
+  private ObjectReader reader() {
     if (types.isEmpty() && firstProblem != null) {
       throw new Mistake("it holds no JSON object that can be read; " + firstProblem);
     }
@@ -106,7 +116,7 @@ final class KeySurvey {
             columns.set(shared, columns.get(shared).typed(columns.get(shared).type().unite(type)));
           }
         });
-    return new ObjectReader(columns, places);
+    return new ObjectReader(Layouts.shareColumns(columns), Layouts.share(places));
   }
 
   private static Type typeOf(JsonParser value) throws IOException {

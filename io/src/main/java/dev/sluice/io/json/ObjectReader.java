@@ -26,9 +26,7 @@ record ObjectReader(List<Column> columns, Map<String, Integer> places) implement
           }
           Object value = Json.readPlain(parser);
           values[place] =
-              value instanceof Long integer
-                      && columns.get(place).type().isNumber()
-                      && !columns.get(place).type().equals(Type.INT)
+              value instanceof Long integer && columns.get(place).type().kind() == Type.Kind.DECIMAL
                   ? BigDecimal.valueOf(integer)
                   : value;
         });
