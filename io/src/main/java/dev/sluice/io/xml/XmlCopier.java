@@ -12,7 +12,7 @@ import java.io.OutputStream;
 /** Writes rows as they were read, with their nesting. Attributes become child elements. */
 record XmlCopier(String row, OutputStream out) implements RecordCopier {
   static XmlCopier start(String row, OutputStream out) throws IOException {
-    out.write(XmlWriter.opening("rows"));
+    out.write(XmlWriter.opening(Xml.USUAL_ROOT));
     return new XmlCopier(row, out);
   }
 
@@ -30,7 +30,7 @@ record XmlCopier(String row, OutputStream out) implements RecordCopier {
     if (value.isArray()) {
       value.forEach(item -> element(name, item, xml));
     } else if (value.isNull()) {
-      xml.append('<').append(tag).append(" xsi:nil=\"true\"/>");
+      xml.append('<').append(tag).append(XmlWriter.NIL);
     } else {
       xml.append('<').append(tag).append('>').append(XmlText.escape(value.asText()));
       value.forEachEntry((child, content) -> element(child, content, xml));
@@ -40,6 +40,6 @@ record XmlCopier(String row, OutputStream out) implements RecordCopier {
 
   @Override
   public void finish() throws IOException {
-    out.write("</rows>\n".getBytes(UTF_8));
+    out.write(XmlWriter.closing(Xml.USUAL_ROOT));
   }
 }

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Walks down through the elements of an XML stream, by their local names. It refuses a DOCTYPE. */
 public final class XmlReader implements Closeable {
+  /** Far past what a row may have, so that a row that is too deep costs only itself. */
+  private static final int MAX_DEPTH = 100 * Json.MAX_DEPTH;
+
   private static final XMLInputFactory FACTORY = factory();
 
   private final InputStream in;
@@ -47,7 +50,7 @@ public final class XmlReader implements Closeable {
     factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
     factory.setProperty(WstxInputProperties.P_MAX_ATTRIBUTE_SIZE, RecordScanner.MAX_RECORD_BYTES);
     factory.setProperty(WstxInputProperties.P_MAX_ATTRIBUTES_PER_ELEMENT, Headers.MAX_COLUMNS);
-    factory.setProperty(WstxInputProperties.P_MAX_ELEMENT_DEPTH, 100 * Json.MAX_DEPTH);
+    factory.setProperty(WstxInputProperties.P_MAX_ELEMENT_DEPTH, MAX_DEPTH);
     return factory;
   }
 
@@ -113,7 +116,7 @@ public final class XmlReader implements Closeable {
     return name().equals(name);
   }
 
-  public int line() {
+  int line() {
     return parser.getLocation().getLineNumber();
   }
 
@@ -134,7 +137,7 @@ public final class XmlReader implements Closeable {
     return parser.getAttributeLocalName(index);
   }
 
-  public String attributeNamespace(int index) {
+  String attributeNamespace(int index) {
     return requireNonNullElse(parser.getAttributeNamespace(index), "");
   }
 

@@ -10,10 +10,10 @@ import dev.sluice.io.text.RecordText;
 import dev.sluice.model.BadRow;
 import dev.sluice.model.Cause;
 import dev.sluice.model.value.Json;
+import dev.sluice.model.value.Texts;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.LinkedHashSet;
-import java.util.Optional;
 import java.util.Set;
 import javax.xml.XMLConstants;
 
@@ -28,12 +28,14 @@ final class XmlRows implements Closeable {
   private static final int MAX_DEPTH = Json.MAX_DEPTH / 2;
 
   private static final int NAMES_TO_SUGGEST = 30;
+  private static final int SHOWN_CHARACTERS = 200;
 
   /** Makes empty elements count towards a record's size. */
   private static final int ELEMENT_BYTES = 16;
 
   private final XmlReader xml;
   private final String row;
+  private final String rowWithoutPrefix;
   private final RecordText text = new RecordText();
   private final Set<String> others = new LinkedHashSet<>();
   private ObjectNode fields = Json.NODES.objectNode();
@@ -44,12 +46,14 @@ final class XmlRows implements Closeable {
   XmlRows(SourceFile file, String row) throws IOException {
     this.xml = new XmlReader(file.open(0));
     this.row = row;
+    this.rowWithoutPrefix = row.substring(row.indexOf(':') + 1);
   }
 
   boolean next() throws IOException {
     while (xml.nextWithin(0)) {
       String name = XmlNames.decode(xml.name());
-      if (xml.depth() > 1 && name.equals(row)) {
+      // The parser drops a prefix, whereas the writer makes it a part of the name.
+      if (xml.depth() > 1 && (name.equals(rowWithoutPrefix) || name.equals(row))) {
         count++;
         line = xml.line();
         tooDeep = false;
@@ -73,17 +77,13 @@ final class XmlRows implements Closeable {
     boolean nil = false;
     for (int i = 0; i < xml.attributeCount(); i++) {
       String namespace = xml.attributeNamespace(i);
+      String name = xml.attributeName(i);
+      String value = xml.attributeValue(i);
       if (namespace.equals(XSI)) {
-        nil |=
-            xml.attributeName(i).equals("nil")
-                && (xml.attributeValue(i).equals("true") || xml.attributeValue(i).equals("1"));
-      } else if (!(namespace.equals(XMLConstants.XML_NS_URI)
-              && xml.attributeName(i).equals("space"))
-          && text.admits(ELEMENT_BYTES + (long) xml.attributeValue(i).length())) {
-        add(
-            members,
-            XmlNames.decode(xml.attributeName(i)),
-            TextNode.valueOf(xml.attributeValue(i)));
+        nil |= name.equals("nil") && (value.equals("true") || value.equals("1"));
+      } else if (!(namespace.equals(XMLConstants.XML_NS_URI) && name.equals("space"))
+          && text.admits(ELEMENT_BYTES + (long) value.length())) {
+        add(members, XmlNames.decode(name), TextNode.valueOf(value));
       }
     }
     StringBuilder own = new StringBuilder();
@@ -114,20 +114,20 @@ final class XmlRows implements Closeable {
     }
   }
 
-  /** Why the row cannot be read, if it cannot. */
-  Optional<BadRow> flaw() {
-    return text.isOversized()
-        ? Optional.of(RecordText.oversized())
-        : tooDeep
-            ? Optional.of(
-                new BadRow(
-                    Cause.Code.LIMIT,
-                    "its elements are nested past the limit of " + MAX_DEPTH + " levels"))
-            : Optional.empty();
+  /** The row's attributes and children. Throws {@link BadRow} if it is past a limit. */
+  ObjectNode fields() {
+    text.checkSize();
+    if (tooDeep) {
+      throw new BadRow(
+          Cause.Code.LIMIT, "its elements are nested past the limit of " + MAX_DEPTH + " levels");
+    }
+    return fields;
   }
 
-  ObjectNode fields() {
-    return fields;
+  /** The row as JSON, or the beginning of one that is past a limit. */
+  String raw() {
+    String json = Json.print(fields);
+    return text.isOversized() || tooDeep ? Texts.printable(json, SHOWN_CHARACTERS) : json;
   }
 
   /** The names of the first elements that were not rows. */

@@ -12,6 +12,9 @@ import java.util.List;
 
 /** Writes an element per row and line, with a child for each column. Null is {@code xsi:nil}. */
 record XmlWriter(String root, String row) implements FormatWriter {
+  /** Ends the tag of an element that is null. */
+  static final String NIL = " xsi:nil=\"true\"/>";
+
   @Override
   public Encoder encoder(Schema schema) {
     String rowName = XmlNames.encode(row);
@@ -23,7 +26,7 @@ record XmlWriter(String root, String row) implements FormatWriter {
         line.append('<').append(names.get(i));
         try {
           if (value == null) {
-            line.append(" xsi:nil=\"true\"/>");
+            line.append(NIL);
           } else {
             line.append('>')
                 .append(XmlText.escape(Texts.of(value)))
@@ -43,7 +46,7 @@ record XmlWriter(String root, String row) implements FormatWriter {
   public void assemble(List<Content> contents, OutputStream out) throws IOException {
     out.write(opening(root));
     contents.get(0).copyTo(out);
-    out.write(("</" + XmlNames.encode(root) + ">\n").getBytes(UTF_8));
+    out.write(closing(root));
   }
 
   static byte[] opening(String root) {
@@ -53,5 +56,9 @@ record XmlWriter(String root, String row) implements FormatWriter {
             + XmlRows.XSI
             + "\">\n")
         .getBytes(UTF_8);
+  }
+
+  static byte[] closing(String root) {
+    return ("</" + XmlNames.encode(root) + ">\n").getBytes(UTF_8);
   }
 }

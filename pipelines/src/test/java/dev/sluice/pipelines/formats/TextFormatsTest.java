@@ -1,6 +1,7 @@
 package dev.sluice.pipelines.formats;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.allOf;
 import static org.hamcrest.Matchers.contains;
@@ -8,8 +9,11 @@ import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.is;
 
 import dev.sluice.pipelines.Trial;
+import dev.sluice.pipelines.report.RejectRecord;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.hamcrest.Matchers;
 import org.junit.Rule;
 import org.junit.Test;
 
@@ -42,6 +46,41 @@ public class TextFormatsTest {
   }
 
   @Test
+  public void strayQuotesInJsonSwallowNoElements() throws IOException {
+    trial.file(
+        "in.json",
+        """
+        [{"a":"first"},
+        {"a":"5" nail"},
+        {"a":"sound"},
+        {"a":"6" nail"}]
+        """);
+    assertThat(read(2, "in.json").err(), containsString("line 2: a string is not closed"));
+    trial.file("in.json", "[{\"a\":\"two\nlines\"},\n{\"a\":\"sound\"}]");
+    assertThat(read(3, "in.json").rejectedLines(), contains(1));
+    assertRows("{'a':'sound'}");
+    trial.file("in.json", "[{\"a\":1},\n{\"a\":[[1},\n{\"a\":2}]");
+    assertThat(read(2, "in.json").err(), containsString("starts on line 2"));
+  }
+
+  @Test(timeout = 30_000)
+  public void theKeysOfWideDocumentsAreMatchedQuickly() throws IOException {
+    List<Integer> numbers = IntStream.range(0, 2000).boxed().toList();
+    String document =
+        numbers.stream().map(i -> "\"Key " + i + "\":" + i).collect(joining(",", "{", "}"));
+    for (int i = 0; i < 100; i++) {
+      trial.file("in/" + i + ".json", document);
+    }
+    read(
+        0,
+        numbers.stream()
+            .map(i -> "key_" + i + ": int")
+            .collect(joining(",", "{folder: in, columns: {", "}}")));
+    String row = document.replace("Key ", "key_");
+    assertThat(trial.text("out.jsonl").equals((row + "\n").repeat(100)), is(true));
+  }
+
+  @Test
   public void recordsNamesTheArray() throws IOException {
     String json =
         "{\"count\": 1, \"data\": {\"tags\": \"[\", \"items\": [{\"a\": 1}], \"next\": null},"
@@ -64,7 +103,9 @@ public class TextFormatsTest {
     trial.file("in.json", "[{\"a\":\"" + huge + "\"},\n{\"a\":\"1\"}]");
     trial.file("in.xml", "<r><row><a>" + huge + "</a></row>\n<row><a>1</a></row></r>");
     for (String file : List.of("in.json", "in.xml")) {
-      assertThat(read(3, file).rejects().get(0).message(), containsString("16 MB"));
+      RejectRecord reject = read(3, file).rejects().get(0);
+      assertThat(reject.message(), containsString("16 MB"));
+      assertThat(reject.raw(), Matchers.matchesPattern("\\{\"a\":\"x{100,200}\\.\\.\\."));
       assertRows("{'a':'1'}");
     }
   }
@@ -94,6 +135,15 @@ public class TextFormatsTest {
     assertThat(trial.run(3, "- read: in.jsonl\n- write: t.xml").rejectedLines(), contains(2));
     read(0, "t.xml");
     assertRows("{'':'','_x_':null,' a ':' '}");
+  }
+
+  @Test
+  public void anXmlRowMayBeNamedWithItsPrefix() throws IOException {
+    trial.file("in.xml", "<r xmlns:my-shop='urn:s'><my-shop:item><a>1</a></my-shop:item></r>");
+    trial.run(
+        0, "- read: {file: in.xml, row: 'my-shop:item'}\n- write: {file: t.xml, row: 's:item'}");
+    read(0, "{file: t.xml, row: 's:item'}");
+    assertRows("{'a':'1'}");
   }
 
   @Test
