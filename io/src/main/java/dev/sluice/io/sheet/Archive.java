@@ -23,6 +23,9 @@ final class Archive implements Closeable {
   /** Real sheets stay far below this, and deflate cannot go much past 1,000. */
   private static final int MAX_RATIO = 500;
 
+  /** How an xls file starts, and the wrapping of an xlsx file with a password. */
+  private static final String COMPOUND_FILE = "\320\317\021\340";
+
   private final ZipFile zip;
 
   private Archive(ZipFile zip) {
@@ -36,7 +39,7 @@ final class Archive implements Closeable {
     }
     if (!start.startsWith("PK")) {
       throw new IOException(
-          start.equals("\320\317\021\340")
+          start.equals(COMPOUND_FILE)
               ? "it is an old Excel workbook or has a password; save it as xlsx with none"
               : "it is not a workbook; if it has another format, set format in the read");
     }

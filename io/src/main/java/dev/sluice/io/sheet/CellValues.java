@@ -14,7 +14,10 @@ import java.time.LocalTime;
 
 /** The way between a row's values and what a cell can hold, the same in both formats. */
 final class CellValues {
-  private static final int DOUBLE_DIGITS = 15;
+  /** A double holds any number of so many digits. */
+  static final int DOUBLE_DIGITS = 15;
+
+  private static final int LONG_DIGITS = 18;
   private static final LocalDate FIRST_DATE = LocalDate.of(1900, 3, 1);
 
   private CellValues() {}
@@ -23,7 +26,7 @@ final class CellValues {
   static Object number(String stored) {
     try {
       if (stored.length() > Type.MAX_DIGITS) {
-        return SheetRows.Flaw.invalid(stored, "number");
+        return Flaw.invalid(stored, "number");
       }
       BigDecimal number = new BigDecimal(stored.strip());
       if (number.scale() != 0 && number.precision() > DOUBLE_DIGITS) {
@@ -36,11 +39,12 @@ final class CellValues {
       }
       number = Numbers.bounded(number);
       return number.scale() == 0
-              && (number.precision() < 19 || number.unscaledValue().bitLength() < Long.SIZE)
+              && (number.precision() <= LONG_DIGITS
+                  || number.unscaledValue().bitLength() < Long.SIZE)
           ? (Object) number.longValue()
           : number;
     } catch (NumberFormatException | BadRow e) {
-      return SheetRows.Flaw.invalid(stored, "number");
+      return Flaw.invalid(stored, "number");
     }
   }
 
@@ -60,7 +64,7 @@ final class CellValues {
           ? DateText.time(stored)
           : DateText.parse(stored, Notation.PLAIN);
     } catch (BadRow e) {
-      return SheetRows.Flaw.invalid(stored, "date");
+      return Flaw.invalid(stored, "date");
     }
   }
 

@@ -6,6 +6,7 @@ import dev.sluice.model.value.Texts;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of an ods sheet, with repeated rows and cells spelled out. */
@@ -14,6 +15,7 @@ final class OdsRows extends SheetRows {
   private static final long MAX_REPEATED_CELLS = 50_000_000;
 
   private static final int MAX_SPAN_DEPTH = 100;
+  private static final Pattern ERROR = Pattern.compile("#N/A|#[A-Z/0]+[!?]|Err:\\d+");
 
   private final XmlReader xml;
   private long nextNumber = 1;
@@ -79,15 +81,18 @@ final class OdsRows extends SheetRows {
         default -> {}
       }
     }
+    // OpenOffice stores an error as the number 0, and only the cell's text tells.
+    boolean mayHideError = formula && "0".equals(stored);
+    boolean textMatters = stored == null || type.equals("error") || mayHideError;
     int paragraphs = 0;
     for (int cell = xml.depth(); xml.nextChild(cell); ) {
-      if ((xml.is("p") || xml.is("h")) && (stored == null || type.equals("error"))) {
+      if ((xml.is("p") || xml.is("h")) && textMatters) {
         text.accept(paragraphs++ > 0 ? "\n" : "");
         readParagraph(0);
       }
     }
     String shown = text.take();
-    if (type.equals("error")) {
+    if (type.equals("error") || (mayHideError && ERROR.matcher(shown).matches())) {
       return Flaw.error(shown);
     }
     if (stored != null) {
@@ -121,20 +126,19 @@ final class OdsRows extends SheetRows {
     }
     for (int own = xml.depth(); xml.nextChild(own, text); ) {
       switch (xml.name()) {
-        case "s" ->
-            text.accept(
-                " "
-                    .repeat(
-                        text.isOversized()
-                            ? 0
-                            : Math.min(
-                                wholeNumber(xml.attribute("c", "1")),
-                                RecordScanner.MAX_RECORD_BYTES + 1)));
+        case "s" -> addSpaces(wholeNumber(xml.attribute("c", "1")));
         case "tab" -> text.accept("\t");
         case "line-break" -> text.accept("\n");
         case "annotation", "note", "ruby-text" -> {}
         default -> readParagraph(spans + 1);
       }
+    }
+  }
+
+  /** A few bytes can ask for billions, of which one past the limit is enough. */
+  private void addSpaces(int count) {
+    if (!text.isOversized()) {
+      text.accept(" ".repeat(Math.min(count, RecordScanner.MAX_RECORD_BYTES + 1)));
     }
   }
 }

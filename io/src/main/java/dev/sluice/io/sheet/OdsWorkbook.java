@@ -39,6 +39,11 @@ record OdsWorkbook(Archive archive) implements Workbook {
     return new OdsRows(xml);
   }
 
+  @Override
+  public SheetWriter headlessWriter(int sheet) throws IOException {
+    return new OdsWriter(sheetNames().get(sheet), /* header= */ false);
+  }
+
   private XmlReader spreadsheet() throws IOException {
     XmlReader xml = archive.read(CONTENT);
     while (xml.nextWithin(0)) {

@@ -9,7 +9,6 @@ import dev.sluice.model.Schema;
 import dev.sluice.model.Type;
 import dev.sluice.model.bytes.ByteSink;
 import dev.sluice.model.job.Options;
-import dev.sluice.model.job.Setting;
 import dev.sluice.model.value.Texts;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -24,6 +23,10 @@ import org.jspecify.annotations.Nullable;
 /** Writes ods. The workers make each row's XML, and the driver packs it. */
 record OdsWriter(String name, boolean header) implements SheetWriter {
   private static final int MAX_NAME = 255;
+
+  /** The last of deflate's quick levels, as one thread packs all rows. */
+  private static final int ZIP_LEVEL = 3;
+
   private static final String MEDIA_TYPE = "application/vnd.oasis.opendocument.spreadsheet";
   private static final Pattern COLLAPSIBLE =
       Pattern.compile("^ +| {2,}| $|(?<=&#x[9A];) | (?=&#x[9A];)");
@@ -77,8 +80,7 @@ record OdsWriter(String name, boolean header) implements SheetWriter {
 
   static FormatWriter parse(Options options) {
     return new OdsWriter(
-        SheetWriter.parseName(options, MAX_NAME),
-        options.read("header", Setting::flag).orElse(true));
+        SheetWriter.parseName(options, MAX_NAME), SheetWriter.parseHeader(options));
   }
 
   @Override
@@ -105,16 +107,7 @@ record OdsWriter(String name, boolean header) implements SheetWriter {
           case DATE -> typed("date", "date", shown);
           case TIMESTAMP -> typed("timestamp", "date", shown);
           case TIME ->
-              typed(
-                  "time",
-                  "time",
-                  "PT"
-                      + shown.substring(0, 2)
-                      + "H"
-                      + shown.substring(3, 5)
-                      + "M"
-                      + shown.substring(6)
-                      + "S");
+              typed("time", "time", "PT" + shown.replaceFirst(":", "H").replace(':', 'M') + "S");
           default -> "office:value-type=\"float\" office:value=\"" + shown + "\"";
         };
     chunk.writeUtf8(
@@ -157,7 +150,7 @@ record OdsWriter(String name, boolean header) implements SheetWriter {
     List<SheetWriter> writers =
         contents.stream().map(content -> SheetWriter.fitting(content, this)).toList();
     try (ZipOutputStream zip = new ZipOutputStream(CloseShieldOutputStream.wrap(out))) {
-      zip.setLevel(3);
+      zip.setLevel(ZIP_LEVEL);
       zip.putNextEntry(mediaTypeEntry());
       zip.write(MEDIA_TYPE.getBytes(UTF_8));
       zip.putNextEntry(new ZipEntry("META-INF/manifest.xml"));

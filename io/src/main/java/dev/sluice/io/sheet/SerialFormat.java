@@ -26,6 +26,10 @@ enum SerialFormat {
   /** Excel counts 29 February 1900, which never was. */
   private static final int PHANTOM_DAY = 60;
 
+  /** The serial of 1 January 10000, which no spreadsheet shows as a date. */
+  private static final int END_OF_DATES = 2_958_466;
+
+  /** What a format's code has beside the letters for digits and parts of a date. */
   private static final Pattern LITERALS =
       Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+\\])[^\\]]*\\]|general|am/pm|a/p");
 
@@ -66,22 +70,21 @@ enum SerialFormat {
     // Some programs spell every whole number as 7.0.
     boolean whole = this != FIXED_POINT && stored.endsWith(".0") && stored.length() > 2;
     Object number = CellValues.number(whole ? stored.substring(0, stored.length() - 2) : stored);
-    if (this == NUMBER || this == FIXED_POINT || number instanceof SheetRows.Flaw) {
+    if (this == NUMBER || this == FIXED_POINT || number instanceof Flaw) {
       return number;
     }
     double serial = ((Number) number).doubleValue();
-    if (Math.abs(serial) > 2_958_466) {
+    if (Math.abs(serial) >= END_OF_DATES) {
       return number;
     }
     long millis = Math.round(serial * DAY_MILLIS);
     long days = Math.floorDiv(millis, DAY_MILLIS);
-    if (this == DURATION
-        || (this == TIME && days < 0)
-        || (days == 0 && (this == TIME || !from1904))) {
+    // A time with a few days in it is a sum of hours, or 24:00, and not a moment early in 1900.
+    if (this == DURATION || (this == TIME && days <= PHANTOM_DAY) || (days == 0 && !from1904)) {
       return CellValues.duration(Duration.ofMillis(millis));
     }
     if (!from1904 && days == PHANTOM_DAY) {
-      return SheetRows.Flaw.invalid("1900-02-29", "date");
+      return Flaw.invalid("1900-02-29", "date");
     }
     LocalDate date =
         from1904

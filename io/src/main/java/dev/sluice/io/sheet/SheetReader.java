@@ -4,6 +4,7 @@ import dev.sluice.flow.step.RunSettings;
 import dev.sluice.io.file.EmptyFile;
 import dev.sluice.io.file.FormatReader;
 import dev.sluice.io.file.Headers;
+import dev.sluice.io.file.Layouts;
 import dev.sluice.io.file.OpenFile;
 import dev.sluice.io.file.SourceFile;
 import dev.sluice.io.text.RecordScanner;
@@ -75,6 +76,11 @@ record SheetReader(
               top.row(),
               file.glance() ? RunSettings.GLANCE_ROWS : Long.MAX_VALUE);
     }
+    return records(file, index, top, types);
+  }
+
+  /** Names the columns, and leaves out those with neither name nor values. */
+  private SheetRecords records(SourceFile file, int index, Top top, List<Type> types) {
     List<String> given = new ArrayList<>(columns.isEmpty() ? top.names() : columns);
     while (columns.isEmpty() && given.size() < types.size()) {
       given.add("");
@@ -96,8 +102,9 @@ record SheetReader(
         file,
         index,
         top.row(),
-        places.stream().map(i -> new Column(names.get(i), types.get(i))).toList(),
-        places,
+        Layouts.shareColumns(
+            places.stream().map(i -> new Column(names.get(i), types.get(i))).toList()),
+        Layouts.share(places),
         columns.isEmpty() ? Workbook.MAX_COLUMNS : columns.size(),
         nulls,
         Map.of("skip", String.valueOf(Math.max(0, top.row() - (header ? 1 : 0)))));
@@ -155,7 +162,7 @@ record SheetReader(
         Object cell = rows.cells().get(i);
         if (cell != null
             && !cell.equals("")
-            && !(cell instanceof SheetRows.Flaw)
+            && !(cell instanceof Flaw)
             && !SheetRecords.isNull(cell, nulls)) {
           types.set(i, types.get(i).unite(Type.ofValue(cell)));
         }

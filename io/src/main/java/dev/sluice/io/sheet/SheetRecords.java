@@ -7,7 +7,6 @@ import dev.sluice.io.file.RecordCopier;
 import dev.sluice.io.file.RecordCursor;
 import dev.sluice.io.file.RewritingCopier;
 import dev.sluice.io.file.SourceFile;
-import dev.sluice.io.text.RecordText;
 import dev.sluice.model.BadRow;
 import dev.sluice.model.Cause;
 import dev.sluice.model.Column;
@@ -66,12 +65,10 @@ record SheetRecords(
   @Override
   public RecordCopier copier(OutputStream out, WorkFolder work) throws IOException {
     try (Workbook workbook = Workbook.open(file.path())) {
-      String name = workbook.sheetNames().get(sheet);
+
       RewritingCopier copier =
           new RewritingCopier(
-              workbook.format().equals("ods")
-                  ? new OdsWriter(name, false)
-                  : new XlsxWriter(name, false),
+              workbook.headlessWriter(sheet),
               Schema.of(
                   IntStream.range(0, span()).mapToObj(i -> new Column("#" + i, Type.ANY)).toList()),
               out,
@@ -95,13 +92,18 @@ record SheetRecords(
   private @Nullable Object[] spanned(List<@Nullable Object> cells) {
     @Nullable Object[] copy = new Object[span()];
     for (int i = 0; i < Math.min(copy.length, cells.size()); i++) {
-      copy[i] = cells.get(i) instanceof SheetRows.Flaw flaw ? flaw.shown() : cells.get(i);
+      copy[i] = asWritten(cells.get(i));
     }
     return copy;
   }
 
+  private static @Nullable Object asWritten(@Nullable Object cell) {
+    return cell instanceof Flaw flaw ? flaw.shown() : cell;
+  }
+
   private void checkWidth(List<@Nullable Object> cells) {
-    if (cells.stream().skip(width).anyMatch(cell -> !SheetRows.shown(cell).isEmpty())) {
+    if (cells.size() > width
+        && cells.stream().skip(width).anyMatch(cell -> !SheetRows.shown(cell).isEmpty())) {
       throw new BadRow(
           Cause.Code.MALFORMED,
           "has " + Texts.count(cells.size(), "cell") + " for " + Texts.count(width, "column"));
@@ -119,7 +121,7 @@ record SheetRecords(
   }
 
   private static @Nullable Object value(Object cell, Column column) {
-    if (cell instanceof SheetRows.Flaw flaw) {
+    if (cell instanceof Flaw flaw) {
       throw new BadRow(Cause.Code.CONVERSION, flaw.complaint()).inColumn(column.name());
     }
     return cell.equals("") && !column.type().equals(Type.TEXT) && !column.type().equals(Type.NULL)
@@ -151,17 +153,13 @@ record SheetRecords(
 
     @Override
     public @Nullable Object[] values() {
-      if (rows.text.isOversized()) {
-        throw RecordText.oversized();
-      }
+      rows.text.checkSize();
       return records.values(rows.cells());
     }
 
     @Override
     public @Nullable Object[] writable() {
-      if (rows.text.isOversized()) {
-        throw RecordText.oversized();
-      }
+      rows.text.checkSize();
       records.checkWidth(rows.cells());
       return records.spanned(rows.cells());
     }
@@ -171,11 +169,8 @@ record SheetRecords(
     public String raw() {
       List<@Nullable Object> cells = new ArrayList<>();
       for (int place : records.places()) {
-        Object cell =
-            place < rows.cells().size() && !rows.text.isOversized()
-                ? rows.cells().get(place)
-                : null;
-        cells.add(cell instanceof SheetRows.Flaw flaw ? flaw.shown() : cell);
+        boolean held = place < rows.cells().size() && !rows.text.isOversized();
+        cells.add(held ? asWritten(rows.cells().get(place)) : null);
       }
       return Json.print(Json.object(Schema.of(records.columns()).names(), cells));
     }

@@ -33,4 +33,7 @@ interface Workbook extends Closeable {
 
   /** The rows of the sheet at an index. They can be read until the workbook is closed. */
   SheetRows rows(int sheet) throws IOException;
+
+  /** Writes a sheet of the same name and format, in which all rows are data. */
+  SheetWriter headlessWriter(int sheet) throws IOException;
 }

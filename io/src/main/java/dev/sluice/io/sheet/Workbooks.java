@@ -12,13 +12,10 @@ public final class Workbooks {
           "xlsx",
           List.of("xlsx", "xlsm"),
           options -> SheetReader.parse(options, "xlsx"),
-          options -> XlsxWriter.parse(options));
+          XlsxWriter::parse);
   public static final FileFormat ODS =
       new FileFormat(
-          "ods",
-          List.of("ods"),
-          options -> SheetReader.parse(options, "ods"),
-          options -> OdsWriter.parse(options));
+          "ods", List.of("ods"), options -> SheetReader.parse(options, "ods"), OdsWriter::parse);
 
   private Workbooks() {}
 

@@ -8,7 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of an xlsx sheet. */
 final class XlsxRows extends SheetRows {
+  /** The depth of the element that holds the rows. */
   private static final int SHEET_DATA = 2;
+
+  /** More than any column has, and too few to overflow. */
+  private static final int MOST_LETTERS = 8;
 
   private final XmlReader xml;
   private final SharedStrings strings;
@@ -53,8 +57,8 @@ final class XlsxRows extends SheetRows {
 
   private static long columnOf(String address) throws IOException {
     long column = 0;
-    for (int i = 0; i < Math.min(address.length(), 8) && address.charAt(i) >= 'A'; i++) {
-      column = 26 * column + (address.charAt(i) & 31);
+    for (int i = 0; i < Math.min(address.length(), MOST_LETTERS) && address.charAt(i) >= 'A'; i++) {
+      column = 26 * column + (Character.toUpperCase(address.charAt(i)) - 'A' + 1);
     }
     if (column == 0) {
       throw Archive.damaged("a cell has no valid address");

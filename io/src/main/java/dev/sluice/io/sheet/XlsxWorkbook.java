@@ -105,6 +105,11 @@ final class XlsxWorkbook implements Workbook {
     return new XlsxRows(archive.read(parts.get(sheet)), strings, styles(), from1904);
   }
 
+  @Override
+  public SheetWriter headlessWriter(int sheet) {
+    return new XlsxWriter(names.get(sheet), /* header= */ false);
+  }
+
   /** What a number means in each cell style. */
   private List<SerialFormat> styles() throws IOException {
     List<SerialFormat> styles = new ArrayList<>();

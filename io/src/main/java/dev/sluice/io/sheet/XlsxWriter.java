@@ -4,13 +4,13 @@ import dev.sluice.io.file.FormatWriter;
 import dev.sluice.io.xml.XmlText;
 import dev.sluice.model.BadRow;
 import dev.sluice.model.Cause;
+import dev.sluice.model.Column;
 import dev.sluice.model.Schema;
 import dev.sluice.model.Type;
 import dev.sluice.model.bytes.ByteSink;
 import dev.sluice.model.bytes.ByteSource;
 import dev.sluice.model.bytes.RowCodec;
 import dev.sluice.model.job.Options;
-import dev.sluice.model.job.Setting;
 import dev.sluice.model.value.Numbers;
 import dev.sluice.model.value.Texts;
 import java.io.IOException;
@@ -33,8 +33,7 @@ record XlsxWriter(String name, boolean header) implements SheetWriter {
 
   static FormatWriter parse(Options options) {
     return new XlsxWriter(
-        SheetWriter.parseName(options, MAX_NAME),
-        options.read("header", Setting::flag).orElse(true));
+        SheetWriter.parseName(options, MAX_NAME), SheetWriter.parseHeader(options));
   }
 
   @Override
@@ -69,6 +68,10 @@ record XlsxWriter(String name, boolean header) implements SheetWriter {
 
   /** A sheet on its way to the file. */
   private static final class Filling {
+    private static final int DATE_CHARACTERS = 12;
+    private static final int USUAL_CHARACTERS = 22;
+    private static final int MOST_CHARACTERS = 60;
+
     private final Worksheet sheet;
     private final int width;
     private int row;
@@ -79,13 +82,15 @@ record XlsxWriter(String name, boolean header) implements SheetWriter {
       this.sheet = sheet;
       this.width = schema.size();
       for (int i = 0; i < width; i++) {
-        // A date or number that is too wide for its column shows as ####.
-        int needed =
-            schema.column(i).type().equals(Type.DATE) || schema.column(i).type().equals(Type.INT)
-                ? 12
-                : 22;
-        sheet.width(i, Math.min(60, Math.max(needed, schema.column(i).name().length() + 2)));
+        sheet.width(i, characters(schema.column(i)));
       }
+    }
+
+    /** A date or number that is too wide for its column shows as ####. */
+    private static int characters(Column column) {
+      boolean narrow = column.type().equals(Type.DATE) || column.type().equals(Type.INT);
+      int needed = narrow ? DATE_CHARACTERS : USUAL_CHARACTERS;
+      return Math.min(MOST_CHARACTERS, Math.max(needed, column.name().length() + 2));
     }
 
     void add(byte[] chunk, int from) throws IOException {
@@ -124,7 +129,7 @@ record XlsxWriter(String name, boolean header) implements SheetWriter {
         put(column, SerialFormat.serial(time), "hh:mm:ss");
       } else if (value instanceof BigDecimal decimal
           && decimal.scale() > 0
-          && decimal.scale() <= 15) {
+          && decimal.scale() <= CellValues.DOUBLE_DIGITS) {
         put(column, decimal, "0." + "0".repeat(decimal.scale()));
       } else {
         sheet.value(

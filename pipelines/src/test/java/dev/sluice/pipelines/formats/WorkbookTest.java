@@ -119,6 +119,28 @@ public class WorkbookTest {
   }
 
   @Test
+  public void aTimeOfADayOrMoreIsNoDateIn1900() throws IOException {
+    xlsx(
+        "", row("t") + row(number(2, "1")) + row(number(2, "1.5")) + row(number(2, "45351.5")), "");
+    assertThat(read(0, "in.xlsx"), is("t\n24:00:00\n36:00:00\n2024-02-29T12:00:00\n"));
+  }
+
+  @Test
+  public void anErrorThatOdsStoresAsZeroIsNoNumber() throws IOException {
+    ods(
+        "<table-row><table-cell><p>n</p></table-cell></table-row>"
+            + Stream.of("#DIV/0!", "0.00", "Err:502", "#N/A", "###")
+                .map(
+                    shown ->
+                        "<table-row><table-cell formula='x' value-type='float' value='0'><p>"
+                            + shown
+                            + "</p></table-cell></table-row>")
+                .collect(joining()));
+    assertThat(trial.run(3, "- read: in.ods\n- write: out.csv").rejectedLines(), contains(2, 4, 5));
+    assertThat(trial.text("out.csv"), is("n\n0\n0\n"));
+  }
+
+  @Test
   public void numbersKeepTheirDigitsAndLoseTheirNoise() throws IOException {
     xlsx(
         "",
