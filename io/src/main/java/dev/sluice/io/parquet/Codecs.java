@@ -40,7 +40,7 @@ final class Codecs {
                   "it is compressed with " + codec + ", which Sluice cannot unpack");
         };
     if (unpacked != size) {
-      throw Footer.damaged("a page does not have the size that it declares");
+      throw Damage.of("a page does not have the size that it declares");
     }
     return plain;
   }

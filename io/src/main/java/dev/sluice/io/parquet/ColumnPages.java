@@ -16,7 +16,6 @@ import org.apache.parquet.column.page.DataPageV1;
 import org.apache.parquet.column.page.DataPageV2;
 import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.page.PageReader;
-import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.DictionaryPageHeader;
@@ -30,26 +29,22 @@ final class ColumnPages implements PageReader {
   private static final int HEADER_BUFFER_BYTES = 256;
 
   private final FileChannel file;
-  private final ColumnMetaData chunk;
+  private final Footer.Chunk chunk;
   private final Codecs codecs;
   private long offset;
   private long valuesLeft;
 
-  ColumnPages(FileChannel file, ColumnMetaData chunk, Codecs codecs) {
+  ColumnPages(FileChannel file, Footer.Chunk chunk, Codecs codecs) {
     this.file = file;
     this.chunk = chunk;
     this.codecs = codecs;
-    long dictionary = chunk.getDictionary_page_offset();
-    offset =
-        dictionary > 0 && dictionary < chunk.getData_page_offset()
-            ? dictionary
-            : chunk.getData_page_offset();
-    valuesLeft = chunk.getNum_values();
+    offset = chunk.offset();
+    valuesLeft = chunk.values();
   }
 
   @Override
   public long getTotalValueCount() {
-    return chunk.getNum_values();
+    return chunk.values();
   }
 
   @Override
@@ -63,7 +58,7 @@ final class ColumnPages implements PageReader {
         return null;
       }
       if (page.getNum_values() > Math.max(2, header.getUncompressed_page_size())) {
-        throw Footer.damaged("a dictionary is larger than its page");
+        throw Damage.of("a dictionary is larger than its page");
       }
       return new DictionaryPage(
           unpacked(header), page.getNum_values(), encoding(page.getEncoding()));
@@ -111,7 +106,7 @@ final class ColumnPages implements PageReader {
         page.isIs_compressed()
             ? BytesInput.from(
                 codecs.unpack(
-                    chunk.getCodec(), body, levels, header.getUncompressed_page_size() - levels))
+                    chunk.codec(), body, levels, header.getUncompressed_page_size() - levels))
             : BytesInput.from(body, levels, body.length - levels);
     return DataPageV2.uncompressed(
         page.getNum_rows(),
@@ -133,12 +128,12 @@ final class ColumnPages implements PageReader {
     try {
       header = Util.readPageHeader(in);
     } catch (IOException e) {
-      throw Footer.damaged("the header of a page cannot be read");
+      throw Damage.of("the header of a page cannot be read");
     }
     offset += in.getCount();
     if (header.getCompressed_page_size() < 0
         || header.getCompressed_page_size() > file.size() - offset) {
-      throw Footer.damaged("a page has a wrong length");
+      throw Damage.of("a page has a wrong length");
     }
     if (header.getUncompressed_page_size() > MAX_PAGE_BYTES) {
       throw new IOException("a page is past the limit of 256 MB");
@@ -148,14 +143,14 @@ final class ColumnPages implements PageReader {
 
   private BytesInput unpacked(PageHeader header) throws IOException {
     return BytesInput.from(
-        codecs.unpack(chunk.getCodec(), body(header), 0, header.getUncompressed_page_size()));
+        codecs.unpack(chunk.codec(), body(header), 0, header.getUncompressed_page_size()));
   }
 
   private byte[] body(PageHeader header) throws IOException {
     byte[] body = Footer.bytes(file, offset, header.getCompressed_page_size());
     offset += body.length;
     if (header.isSetCrc() && header.getCrc() != checksum(body, body.length)) {
-      throw Footer.damaged("a page does not match its checksum");
+      throw Damage.of("a page does not match its checksum");
     }
     return body;
   }

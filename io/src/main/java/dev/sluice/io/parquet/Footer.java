@@ -1,106 +1,85 @@
 package dev.sluice.io.parquet;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Throwables;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.EncryptionAlgorithm;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
-/** What the end of a Parquet file says of its content. */
-record Footer(MessageType schema, List<RowGroup> groups, @Nullable String createdBy) {
+/**
+ * What the end of a Parquet file says of its content, as far as reading needs it.
+ *
+ * @param length its own size in the file
+ */
+record Footer(MessageType schema, List<Group> groups, @Nullable String createdBy, int length) {
   static final String MAGIC = "PAR1";
+  private static final String ENCRYPTED_MAGIC = "PARE";
+  private static final int MAGIC_BYTES = 4;
+
+  /** The footer's length, and the magic again. */
+  private static final int TAIL_BYTES = Integer.BYTES + MAGIC_BYTES;
 
   private static final int MAX_BYTES = 64 << 20;
 
-  /** Work with the library, which tells of damage by all kinds of exception. */
-  @FunctionalInterface
-  interface Decoding<T> {
-    T run() throws IOException;
+  /** A row group, with its size when unpacked. */
+  record Group(long rows, long bytes, List<Chunk> chunks) {}
+
+  /** One column of a row group, with the offset of its first page. */
+  record Chunk(long offset, long values, CompressionCodec codec) {}
+
+  static Footer read(Path path) throws IOException {
+    try (FileChannel file = FileChannel.open(path)) {
+      int length = length(file);
+      byte[] encoded = bytes(file, file.size() - TAIL_BYTES - length, length);
+      return Damage.explaining(() -> new Decoder().decode(encoded));
+    }
   }
 
-  static Footer read(FileChannel file) throws IOException {
-    long size = file.size();
-    String start = new String(bytes(file, 0, (int) Math.min(4, size)), ISO_8859_1);
-    byte[] tail = size < 12 ? new byte[8] : bytes(file, size - 8, 8);
+  private static int length(FileChannel file) throws IOException {
+    String start = new String(bytes(file, 0, (int) Math.min(MAGIC_BYTES, file.size())), ISO_8859_1);
     if (!start.equals(MAGIC)) {
-      throw new IOException(
-          start.equals("PARE")
-              ? "it is encrypted"
-              : "it is not Parquet; if it has another format, set format in the read");
+      throw start.equals(ENCRYPTED_MAGIC)
+          ? encrypted()
+          : new IOException("it is not Parquet; if it has another format, set format in the read");
     }
-    if (!new String(tail, 4, 4, ISO_8859_1).equals(MAGIC)) {
+    long room = file.size() - MAGIC_BYTES - TAIL_BYTES;
+    if (room < 0) {
+      throw new EOFException();
+    }
+    byte[] tail = bytes(file, file.size() - TAIL_BYTES, TAIL_BYTES);
+    if (!new String(tail, ISO_8859_1).endsWith(MAGIC)) {
       throw new EOFException();
     }
     int length = ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN).getInt();
-    if (length < 0 || length > size - 12) {
-      throw damaged("its footer has a wrong length");
+    if (length < 0 || length > room) {
+      throw Damage.of("its footer has a wrong length");
     }
     if (length > MAX_BYTES) {
       throw new IOException("its footer is past the limit of 64 MB");
     }
-    byte[] encoded = bytes(file, size - 8 - length, length);
-    return decode(
-        () -> {
-          FileMetaData all;
-          try {
-            all = Util.readFileMetaData(new ByteArrayInputStream(encoded), length);
-          } catch (IOException e) {
-            throw damaged("its footer cannot be read");
-          }
-          if (all.isSetEncryption_algorithm()) {
-            throw new IOException("it is encrypted");
-          }
-          if (all.getRow_groups().stream().anyMatch(group -> group.getNum_rows() < 0)
-              || (all.getNum_rows() != 0
-                  && all.getNum_rows()
-                      != all.getRow_groups().stream().mapToLong(RowGroup::getNum_rows).sum())) {
-            throw damaged("its counts of rows do not add up");
-          }
-          MessageType schema =
-              new ParquetMetadataConverter()
-                  .fromParquetMetadata(new FileMetaData(1, all.getSchema(), 0, List.of()))
-                  .getFileMetaData()
-                  .getSchema();
-          return new Footer(schema, all.getRow_groups(), all.getCreated_by());
-        });
+    return length;
   }
 
-  /** A damaged length can ask for any amount of memory, which fails at once and harms nothing. */
-  static <T> T decode(Decoding<T> decoding) throws IOException {
-    try {
-      return decoding.run();
-    } catch (RuntimeException | StackOverflowError e) {
-      Throwable cause = Throwables.getRootCause(e);
-      throw Throwables.getCausalChain(e).stream()
-          .filter(UncheckedIOException.class::isInstance)
-          .findFirst()
-          .map(known -> requireNonNull(((UncheckedIOException) known).getCause()))
-          .orElseGet(
-              () ->
-                  new IOException(
-                      "the Parquet file is damaged: its content cannot be decoded", cause));
-    } catch (OutOfMemoryError e) {
-      throw new IOException(
-          "the Parquet file is damaged, or needs a larger heap (JAVA_OPTS=-Xmx2g)", e);
-    }
-  }
-
-  static IOException damaged(String detail) {
-    return new IOException("the Parquet file is damaged: " + detail);
+  private static IOException encrypted() {
+    return new IOException("it is encrypted");
   }
 
   static byte[] bytes(FileChannel file, long offset, int length) throws IOException {
@@ -109,5 +88,89 @@ record Footer(MessageType schema, List<RowGroup> groups, @Nullable String create
       throw new EOFException();
     }
     return bytes;
+  }
+
+  /** Takes the row groups one by one, as all their details at once could fill the heap. */
+  private static final class Decoder extends Util.FileMetaDataConsumer {
+    private final List<Group> groups = new ArrayList<>();
+    private List<SchemaElement> elements = List.of();
+    private long rows = -1;
+    private @Nullable String createdBy;
+    private boolean encrypted;
+
+    Footer decode(byte[] encoded) throws IOException {
+      try {
+        Util.readFileMetaData(
+            new ByteArrayInputStream(encoded),
+            this,
+            /* skipRowGroups= */ false,
+            null,
+            null,
+            encoded.length);
+      } catch (IOException e) {
+        throw Damage.of("its footer cannot be read");
+      }
+      if (encrypted) {
+        throw encrypted();
+      }
+      // Some writers leave the file's own count at 0.
+      if (groups.stream().anyMatch(group -> group.rows() < 0)
+          || (rows != 0 && rows != groups.stream().mapToLong(Group::rows).sum())) {
+        throw Damage.of("its counts of rows do not add up");
+      }
+      MessageType schema =
+          new ParquetMetadataConverter()
+              .fromParquetMetadata(new FileMetaData(1, elements, 0, List.of()))
+              .getFileMetaData()
+              .getSchema();
+      return new Footer(schema, groups, createdBy, encoded.length);
+    }
+
+    @Override
+    public void addRowGroup(RowGroup group) {
+      groups.add(
+          new Group(
+              group.getNum_rows(),
+              group.getTotal_byte_size(),
+              group.getColumns().stream().map(column -> chunk(column.getMeta_data())).toList()));
+    }
+
+    private static Chunk chunk(ColumnMetaData column) {
+      long dictionary = column.getDictionary_page_offset();
+      long data = column.getData_page_offset();
+      return new Chunk(
+          dictionary > 0 && dictionary < data ? dictionary : data,
+          column.getNum_values(),
+          column.getCodec());
+    }
+
+    @Override
+    public void setSchema(List<SchemaElement> schema) {
+      elements = schema;
+    }
+
+    @Override
+    public void setNumRows(long count) {
+      rows = count;
+    }
+
+    @Override
+    public void setCreatedBy(String writer) {
+      createdBy = writer;
+    }
+
+    @Override
+    public void setEncryptionAlgorithm(EncryptionAlgorithm algorithm) {
+      encrypted = true;
+    }
+
+    @Override
+    public void setVersion(int version) {}
+
+    @Override
+    public void addKeyValueMetaData(KeyValue entry) {}
+
+    @Override
+    public void setFooterSigningKeyMetadata(byte[] metadata) {}
   }
 }

@@ -28,7 +28,7 @@ final class OpenColumn {
     return type.equals(Type.DECIMAL) || type.equals(Type.ANY);
   }
 
-  void look(Object value, boolean nanos) {
+  void look(Object value, StoredType.Unit unit) {
     Type type = Type.ofValue(value);
     united = united.unite(type);
     if (value instanceof Double floating && !Double.isFinite(floating)) {
@@ -40,7 +40,7 @@ final class OpenColumn {
     } else if (type.hasDate() || type.equals(Type.TIME)) {
       try {
         Type widest = type.equals(Type.DATE) ? Type.TIMESTAMP : type;
-        new StoredType(widest, nanos).integer(Conversions.PLAIN.exact(value, widest));
+        new StoredType(widest, unit).integer(Conversions.PLAIN.exact(value, widest));
       } catch (BadRow e) {
         allTimesFit = false;
       }

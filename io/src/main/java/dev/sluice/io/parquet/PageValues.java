@@ -122,7 +122,7 @@ final class PageValues {
   }
 
   /** Four bytes, the least significant first. */
-  static void writeInt(int value, ByteSink out) {
+  private static void writeInt(int value, ByteSink out) {
     out.writeLong(Long.reverseBytes(value));
     out.truncate(out.size() - Integer.BYTES);
   }

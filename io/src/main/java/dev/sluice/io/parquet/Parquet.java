@@ -14,11 +14,7 @@ import java.util.List;
  */
 public final class Parquet {
   public static final FileFormat FORMAT =
-      new FileFormat(
-          "parquet",
-          List.of("parquet", "pq"),
-          Parquet::reader,
-          options -> ParquetWriter.parse(options));
+      new FileFormat("parquet", List.of("parquet", "pq"), Parquet::reader, ParquetWriter::parse);
 
   private Parquet() {}
 

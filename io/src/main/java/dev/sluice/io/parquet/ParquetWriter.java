@@ -17,6 +17,7 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -24,25 +25,22 @@ import java.util.stream.IntStream;
  * only gathers the pages into row groups. A chunk holds the count of rows, the values of the {@link
  * OpenColumn}s row by row, and then the pages of the other columns.
  */
-record ParquetWriter(PagePacker.Compression compression, Unit unit) implements FormatWriter {
-  /** The choices of the {@code time_unit} option. */
-  enum Unit {
-    MICROS,
-    NANOS
-  }
-
+record ParquetWriter(PagePacker.Compression compression, StoredType.Unit unit)
+    implements FormatWriter {
   static FormatWriter parse(Options options) {
     return new ParquetWriter(
         options
             .read("compression", setting -> setting.oneOf(PagePacker.Compression.class))
             .orElse(PagePacker.Compression.SNAPPY),
-        options.read("time_unit", setting -> setting.oneOf(Unit.class)).orElse(Unit.MICROS));
+        options
+            .read("time_unit", setting -> setting.oneOf(StoredType.Unit.class))
+            .orElse(StoredType.Unit.MICROS));
   }
 
   @Override
   public Encoder encoder(Schema schema) {
-    int[] open = places(schema, true);
-    int[] settled = places(schema, false);
+    int[] open = openPlaces(schema);
+    int[] settled = settledPlaces(schema);
     PageValues[] columns =
         Arrays.stream(settled)
             .mapToObj(i -> new PageValues(stored(schema.column(i).type())))
@@ -84,8 +82,8 @@ record ParquetWriter(PagePacker.Compression compression, Unit unit) implements F
   @Override
   public void assemble(List<Content> contents, OutputStream out) throws IOException {
     Content content = contents.get(0);
-    int[] open = places(content.schema(), true);
-    int[] settled = places(content.schema(), false);
+    int[] open = openPlaces(content.schema());
+    int[] settled = settledPlaces(content.schema());
     List<StoredType> types = settleTypes(content, open);
     List<PageValues> late =
         Arrays.stream(open).mapToObj(i -> new PageValues(types.get(i))).toList();
@@ -128,7 +126,7 @@ record ParquetWriter(PagePacker.Compression compression, Unit unit) implements F
             for (int i = 0, count = in.readVarInt() * open.length; i < count; i++) {
               Object value = RowCodec.readValue(in);
               if (value != null) {
-                surveys.get(i % open.length).look(value, unit == Unit.NANOS);
+                surveys.get(i % open.length).look(value, unit);
               }
             }
           });
@@ -140,12 +138,20 @@ record ParquetWriter(PagePacker.Compression compression, Unit unit) implements F
   }
 
   private StoredType stored(Type type) {
-    return new StoredType(type, unit == Unit.NANOS);
+    return new StoredType(type, unit);
   }
 
-  private static int[] places(Schema schema, boolean open) {
+  private static int[] openPlaces(Schema schema) {
+    return places(schema, OpenColumn::isOpen);
+  }
+
+  private static int[] settledPlaces(Schema schema) {
+    return places(schema, type -> !OpenColumn.isOpen(type));
+  }
+
+  private static int[] places(Schema schema, Predicate<Type> chosen) {
     return IntStream.range(0, schema.size())
-        .filter(i -> OpenColumn.isOpen(schema.column(i).type()) == open)
+        .filter(i -> chosen.test(schema.column(i).type()))
         .toArray();
   }
 }

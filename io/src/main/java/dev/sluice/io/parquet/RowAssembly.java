@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a row of the values that the library finds. Lists, maps and structs become JSON. */
 final class RowAssembly extends RecordMaterializer<RowAssembly> {
-  private static final int VALUE_BYTES = 8;
+  /** What any value adds to the size of its row. */
+  static final int VALUE_BYTES = 8;
 
   private final boolean binaryAsText;
   private final Fields root;
@@ -42,7 +43,7 @@ final class RowAssembly extends RecordMaterializer<RowAssembly> {
 
   RowAssembly(MessageType schema, boolean binaryAsText) {
     this.binaryAsText = binaryAsText;
-    this.root = new Fields(schema, null, false, values -> {});
+    this.root = new Fields(schema, null, values -> {});
   }
 
   void startRow() {
@@ -55,8 +56,12 @@ final class RowAssembly extends RecordMaterializer<RowAssembly> {
     return root.values;
   }
 
-  @Nullable BadRow flaw() {
-    return size.isOversized() ? RecordText.oversized() : flaw;
+  /** Throws {@link BadRow} if the row is too large, or has a value that could not be read. */
+  void check() {
+    size.checkSize();
+    if (flaw != null) {
+      throw flaw;
+    }
   }
 
   int size() {
@@ -88,11 +93,11 @@ final class RowAssembly extends RecordMaterializer<RowAssembly> {
         && !group.getType(0).isPrimitive()
         && (logical instanceof MapLogicalTypeAnnotation
             || logical instanceof MapKeyValueTypeAnnotation)) {
-      return new Fields(group, column, false, values -> sink.accept(map(Json.node(values[0]))));
+      return new Fields(group, column, values -> sink.accept(map(Json.node(values[0]))));
     }
     List<String> names = group.getFields().stream().map(Type::getName).toList();
     return new Fields(
-        group, column, false, values -> sink.accept(Json.object(names, Arrays.asList(values))));
+        group, column, values -> sink.accept(Json.object(names, Arrays.asList(values))));
   }
 
   /**
@@ -125,6 +130,14 @@ final class RowAssembly extends RecordMaterializer<RowAssembly> {
     private final Consumer<@Nullable Object[]> sink;
     private @Nullable Object[] values = {};
 
+    Fields(GroupType group, @Nullable String column, Consumer<@Nullable Object[]> sink) {
+      this(group, column, /* unwrap= */ false, sink);
+    }
+
+    /**
+     * @param column the row's column that the group is in, or null for the row itself
+     * @param unwrap whether each field is a group that only wraps an element of a list
+     */
     Fields(
         GroupType group,
         @Nullable String column,
@@ -146,7 +159,7 @@ final class RowAssembly extends RecordMaterializer<RowAssembly> {
                 : value -> values[place] = value;
         children[i] =
             unwrap
-                ? new Fields(field.asGroupType(), name, false, element -> take.accept(element[0]))
+                ? new Fields(field.asGroupType(), name, element -> take.accept(element[0]))
                 : converter(field, name, take);
       }
     }
@@ -215,7 +228,7 @@ final class RowAssembly extends RecordMaterializer<RowAssembly> {
     /** By its shortest spelling, so that 1.1 does not become 1.100000023841858. */
     @Override
     public void addFloat(float value) {
-      add(Double.parseDouble(NumberOutput.toString(value, true)));
+      add(Double.parseDouble(NumberOutput.toString(value, /* useFastWriter= */ true)));
     }
 
     @Override

@@ -2,8 +2,8 @@ package dev.sluice.io.parquet;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.google.common.collect.Lists;
 import com.google.common.io.CountingOutputStream;
-import dev.sluice.model.bytes.ByteSink;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
@@ -29,14 +30,23 @@ final class RowGroupWriter {
   private static final int GROUP_ROWS = 1 << 17;
   private static final int GROUP_BYTES = 32 << 20;
 
+  /** What a page costs as an object, which for a tiny one is more than its bytes. */
+  private static final int PAGE_OVERHEAD_BYTES = 64;
+
   private final List<StoredType> types;
   private final CompressionCodec codec;
   private final CountingOutputStream out;
   private final List<SchemaElement> schema = new ArrayList<>();
-  private final List<RowGroup> groups = new ArrayList<>();
+  private final List<Group> groups = new ArrayList<>();
   private final List<Page[]> held = new ArrayList<>();
   private long heldRows;
   private long heldBytes;
+
+  /** All that is kept of a row group: a tenth of the heap that the library's objects would take. */
+  private record Group(long rows, List<Chunk> chunks) {}
+
+  private record Chunk(
+      long offset, long bytes, long plainBytes, long nulls, long least, long greatest) {}
 
   RowGroupWriter(
       List<String> names, List<StoredType> types, CompressionCodec codec, OutputStream target)
@@ -55,8 +65,9 @@ final class RowGroupWriter {
   void add(int rows, Page[] pages) throws IOException {
     held.add(pages);
     heldRows += rows;
-    // Tiny pages cost more as objects than as bytes.
-    heldBytes += Arrays.stream(pages).mapToLong(page -> page.bytes().length + 64).sum();
+
+    heldBytes +=
+        Arrays.stream(pages).mapToLong(page -> page.bytes().length + PAGE_OVERHEAD_BYTES).sum();
     if (heldRows >= GROUP_ROWS || heldBytes >= GROUP_BYTES) {
       writeGroup();
     }
@@ -66,45 +77,68 @@ final class RowGroupWriter {
     if (heldRows > 0) {
       writeGroup();
     }
-    ByteSink footer = new ByteSink();
+    long start = out.getCount();
     Util.writeFileMetaData(
-        new FileMetaData(1, schema, groups.stream().mapToLong(RowGroup::getNum_rows).sum(), groups)
+        new FileMetaData(
+                1,
+                schema,
+                groups.stream().mapToLong(Group::rows).sum(),
+                // A view, so that each group is described only while it is written.
+                Lists.transform(groups, this::describe))
             .setCreated_by("Sluice")
             .setColumn_orders(
                 Collections.nCopies(types.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder()))),
-        footer);
-    PageValues.writeInt(footer.size(), footer);
-    footer.writeUtf8(Footer.MAGIC);
-    out.write(footer.toArray());
+        out);
+    out.write(plain(out.getCount() - start, Integer.BYTES));
+    out.write(Footer.MAGIC.getBytes(US_ASCII));
   }
 
   private void writeGroup() throws IOException {
-    long start = out.getCount();
-    List<ColumnChunk> chunks = new ArrayList<>();
+    List<Chunk> chunks = new ArrayList<>();
     for (int i = 0; i < types.size(); i++) {
       chunks.add(writeColumn(i));
     }
-    groups.add(
-        new RowGroup(
-                chunks,
-                chunks.stream()
-                    .mapToLong(chunk -> chunk.getMeta_data().getTotal_uncompressed_size())
-                    .sum(),
-                heldRows)
-            .setFile_offset(start)
-            .setTotal_compressed_size(out.getCount() - start));
+    groups.add(new Group(heldRows, chunks));
     held.clear();
     heldRows = 0;
     heldBytes = 0;
   }
 
-  private ColumnChunk writeColumn(int column) throws IOException {
+  private Chunk writeColumn(int column) throws IOException {
     long start = out.getCount();
     List<Page> pages = held.stream().map(batch -> batch[column]).toList();
     for (Page page : pages) {
       out.write(page.bytes());
     }
+    return new Chunk(
+        start,
+        out.getCount() - start,
+        pages.stream().mapToLong(Page::plainBytes).sum(),
+        pages.stream().mapToLong(Page::nulls).sum(),
+        pages.stream().mapToLong(Page::least).min().orElseThrow(),
+        pages.stream().mapToLong(Page::greatest).max().orElseThrow());
+  }
+
+  private RowGroup describe(Group group) {
+    List<Chunk> chunks = group.chunks();
+    return new RowGroup(
+            IntStream.range(0, chunks.size()).mapToObj(i -> describeColumn(group, i)).toList(),
+            chunks.stream().mapToLong(Chunk::plainBytes).sum(),
+            group.rows())
+        .setFile_offset(chunks.get(0).offset())
+        .setTotal_compressed_size(chunks.stream().mapToLong(Chunk::bytes).sum());
+  }
+
+  private ColumnChunk describeColumn(Group group, int column) {
+    Chunk chunk = group.chunks().get(column);
     SchemaElement element = schema.get(column + 1);
+    Statistics statistics = new Statistics().setNull_count(chunk.nulls());
+    if (chunk.least() <= chunk.greatest()) {
+      int bytes = types.get(column).layout().integerBytes;
+      statistics
+          .setMin_value(plain(chunk.least(), bytes))
+          .setMax_value(plain(chunk.greatest(), bytes));
+    }
     return new ColumnChunk()
         .setFile_offset(0)
         .setMeta_data(
@@ -113,25 +147,14 @@ final class RowGroupWriter {
                     List.of(Encoding.PLAIN, Encoding.RLE),
                     List.of(element.getName()),
                     codec,
-                    heldRows,
-                    pages.stream().mapToLong(Page::plainBytes).sum(),
-                    out.getCount() - start,
-                    start)
-                .setStatistics(statistics(pages, types.get(column).layout().integerBytes)));
+                    group.rows(),
+                    chunk.plainBytes(),
+                    chunk.bytes(),
+                    chunk.offset())
+                .setStatistics(statistics));
   }
 
-  private static Statistics statistics(List<Page> pages, int integerBytes) {
-    Statistics statistics =
-        new Statistics().setNull_count(pages.stream().mapToLong(Page::nulls).sum());
-    long least = pages.stream().mapToLong(Page::least).min().orElseThrow();
-    long greatest = pages.stream().mapToLong(Page::greatest).max().orElseThrow();
-    return least > greatest
-        ? statistics
-        : statistics
-            .setMin_value(plain(least, integerBytes))
-            .setMax_value(plain(greatest, integerBytes));
-  }
-
+  /** A whole number in so many bytes, the least significant first. */
   private static byte[] plain(long value, int bytes) {
     return Arrays.copyOf(
         ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN).putLong(value).array(),

@@ -27,12 +27,17 @@ import org.apache.parquet.format.TimeType;
 import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.TimestampType;
 
-/**
- * How a column is written.
- *
- * @param nanos whether times count nanoseconds rather than microseconds
- */
-record StoredType(Type type, boolean nanos) {
+/** How a column is written. */
+record StoredType(Type type, Unit unit) {
+  /** What times count: the choices of the {@code time_unit} option. */
+  enum Unit {
+    MICROS,
+    NANOS
+  }
+
+  private static final int INT32_DIGITS = 9;
+  private static final int INT64_DIGITS = 18;
+
   /** The physical types, with the bytes of those that are whole numbers. */
   enum Layout {
     BOOLEAN(0),
@@ -56,9 +61,9 @@ record StoredType(Type type, boolean nanos) {
       case INT, TIME, TIMESTAMP, TIMESTAMPTZ -> Layout.INT64;
       case DOUBLE -> Layout.DOUBLE;
       case DECIMAL ->
-          type.precision() <= 9
+          type.precision() <= INT32_DIGITS
               ? Layout.INT32
-              : type.precision() <= 18 ? Layout.INT64 : Layout.FIXED_LEN_BYTE_ARRAY;
+              : type.precision() <= INT64_DIGITS ? Layout.INT64 : Layout.FIXED_LEN_BYTE_ARRAY;
       case TEXT, BYTES, JSON, ANY, NULL -> Layout.BYTE_ARRAY;
     };
   }
@@ -81,7 +86,9 @@ record StoredType(Type type, boolean nanos) {
       };
     } catch (ArithmeticException e) {
       throw BadRow.value(
-          value, "is outside the years that Parquet holds" + (nanos ? " in nanoseconds" : ""));
+          value,
+          "is outside the years that Parquet holds"
+              + (unit == Unit.NANOS ? " in nanoseconds" : ""));
     }
   }
 
@@ -90,6 +97,7 @@ record StoredType(Type type, boolean nanos) {
   }
 
   private long units(Object value, long seconds) {
+    boolean nanos = unit == Unit.NANOS;
     int nano = ((TemporalAccessor) value).get(ChronoField.NANO_OF_SECOND);
     if (!nanos && nano % 1000 != 0) {
       throw BadRow.value(value, "is finer than a microsecond; set time_unit: nanos in the write");
@@ -108,7 +116,9 @@ record StoredType(Type type, boolean nanos) {
     if (layout() == Layout.FIXED_LEN_BYTE_ARRAY) {
       element.setType_length(fixedBytes());
     }
-    TimeUnit unit = nanos ? TimeUnit.NANOS(new NanoSeconds()) : TimeUnit.MICROS(new MicroSeconds());
+    boolean nanos = unit == Unit.NANOS;
+    TimeUnit counted =
+        nanos ? TimeUnit.NANOS(new NanoSeconds()) : TimeUnit.MICROS(new MicroSeconds());
     return switch (type.kind()) {
       case TEXT, ANY, NULL ->
           element
@@ -128,12 +138,16 @@ record StoredType(Type type, boolean nanos) {
           element
               .setLogicalType(LogicalType.DATE(new DateType()))
               .setConverted_type(ConvertedType.DATE);
-      case TIME -> element.setLogicalType(LogicalType.TIME(new TimeType(false, unit)));
+      case TIME ->
+          element.setLogicalType(
+              LogicalType.TIME(new TimeType(/* isAdjustedToUTC= */ false, counted)));
       case TIMESTAMP ->
-          element.setLogicalType(LogicalType.TIMESTAMP(new TimestampType(false, unit)));
+          element.setLogicalType(
+              LogicalType.TIMESTAMP(new TimestampType(/* isAdjustedToUTC= */ false, counted)));
       case TIMESTAMPTZ ->
           element
-              .setLogicalType(LogicalType.TIMESTAMP(new TimestampType(true, unit)))
+              .setLogicalType(
+                  LogicalType.TIMESTAMP(new TimestampType(/* isAdjustedToUTC= */ true, counted)))
               .setConverted_type(nanos ? null : ConvertedType.TIMESTAMP_MICROS);
       case INT, DOUBLE, BOOLEAN, BYTES -> element;
     };

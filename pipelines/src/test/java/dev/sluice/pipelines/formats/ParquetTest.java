@@ -7,9 +7,17 @@ import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.is;
 
 import dev.sluice.pipelines.Trial;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Util;
 import org.junit.Rule;
 import org.junit.Test;
 
@@ -72,6 +80,35 @@ public class ParquetTest {
     assertThat(
         trial.text("out.csv").equals(trial.text("in.csv").replaceAll("(?m)^(|13|26)9000\n", "")),
         is(true));
+  }
+
+  @Test(timeout = 60_000)
+  public void manyRowGroupsOfManyColumnsAreReadQuickly() throws IOException {
+    List<String> numbers = IntStream.range(0, 200).mapToObj(String::valueOf).toList();
+    String header = "c" + String.join(",c", numbers) + "\n";
+    String row = String.join(",", numbers) + "\n";
+    trial.file("in.csv", header + row);
+    trial.run(0, "- read: in.csv\n- write: t.parquet");
+    trial.file("t.parquet", withGroupRepeated(Files.readAllBytes(trial.path("t.parquet")), 1000));
+    trial.run(0, "- read: t.parquet\n- write: out.csv", "--runner", "direct", "--split-size", "1");
+    assertThat(trial.text("out.csv").equals(header + row.repeat(1000)), is(true));
+  }
+
+  /** A file whose footer lists its one row group so many times. */
+  private static byte[] withGroupRepeated(byte[] file, int times) throws IOException {
+    int tail = file.length - 8;
+    int length = ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN).getInt(tail);
+    FileMetaData footer =
+        Util.readFileMetaData(new ByteArrayInputStream(file, tail - length, length));
+    footer.setRow_groups(Collections.nCopies(times, footer.getRow_groups().get(0)));
+    footer.setNum_rows(times * footer.getNum_rows());
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    out.write(file, 0, tail - length);
+    Util.writeFileMetaData(footer, out);
+    int newLength = out.size() - (tail - length);
+    out.write(ByteBuffer.allocate(4).order(ByteOrder.LITTLE_ENDIAN).putInt(newLength).array());
+    out.write(file, tail + 4, 4);
+    return out.toByteArray();
   }
 
   @Test
