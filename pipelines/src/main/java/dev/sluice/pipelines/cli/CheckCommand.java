@@ -51,7 +51,10 @@ final class CheckCommand extends Command {
         BoundJob.of(
             job.reading(afterSql ? Source.BROKEN : source),
             new Binding(
-                job.settings(), RunOptions.harmless(false).settings(), host, file.mistakes()))) {
+                job.settings(),
+                RunOptions.harmless(/* glance= */ false).settings(),
+                host,
+                file.mistakes()))) {
       bound.binding().intentions().forEach(statement -> host.out().println(statement + ";"));
     }
     if (afterSql || !early.isEmpty()) {

@@ -3,13 +3,17 @@ package dev.sluice.pipelines.cli;
 import dev.sluice.flow.step.Host;
 import dev.sluice.model.InvalidJob;
 import dev.sluice.model.JobFailure;
+import dev.sluice.model.value.Texts;
 import dev.sluice.pipelines.progress.StatusStream;
 import dev.sluice.pipelines.run.Failures;
 import java.io.IOException;
+import java.util.List;
 import picocli.CommandLine.Option;
 
 /** What all commands share: help, and failures as one message. */
 abstract class Command {
+  private static final int LONGEST_NOTE = 500;
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -24,7 +28,11 @@ abstract class Command {
   final int executeSafely(Host host) {
     try {
       return execute(host);
-    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+    } catch (IOException
+        | RuntimeException
+        | OutOfMemoryError
+        | StackOverflowError
+        | LinkageError e) {
       return fail(Failures.explain(e), host);
     }
   }
@@ -40,5 +48,9 @@ abstract class Command {
       failure.printStackTrace(host.err());
     }
     return failure instanceof InvalidJob ? Sluice.INVALID : Sluice.FAILED;
+  }
+
+  static void note(List<String> notes, Host host) {
+    notes.forEach(note -> host.err().println("note: " + Texts.printable(note, LONGEST_NOTE)));
   }
 }

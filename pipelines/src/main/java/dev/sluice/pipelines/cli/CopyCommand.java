@@ -3,7 +3,6 @@ package dev.sluice.pipelines.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.flow.step.Host;
-import dev.sluice.io.jdbc.DatabaseUrls;
 import dev.sluice.io.jdbc.Dialect;
 import dev.sluice.io.jdbc.schema.LiveSchema;
 import dev.sluice.io.jdbc.write.Mode;
@@ -22,7 +21,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -118,32 +116,32 @@ final class CopyCommand extends Command {
         && key.isEmpty()
         && read.options.isEmpty()
         && write.isEmpty()
-        && (isDatabase(to, host) || WorkbookFile.hasExtension(to))
-        && (isDatabase(from, host)
+        && (Places.isDatabase(to, host) || WorkbookFile.hasExtension(to))
+        && (Places.isDatabase(from, host)
             || (WorkbookFile.hasExtension(from)
-                && !from.matches(".*[*?].*")
+                && !Places.isPattern(from, host)
                 && !new WorkbookFile(from, host).isPlainJson()));
   }
 
   private int all(Host host) throws IOException {
     Optional<Mode> chosen =
         Optional.ofNullable(mode).map(name -> Names.constant("mode", name, Mode.class));
-    if (chosen.isPresent() && !isDatabase(to, host)) {
+    if (chosen.isPresent() && !Places.isDatabase(to, host)) {
       throw new InvalidJob("--mode goes with a database as the target, such as sqlite:shop.db");
     }
     Origin origin =
         Origin.open(
             from,
-            isDatabase(from, host),
+            Places.isDatabase(from, host),
             Optional.ofNullable(schema),
             Optional.ofNullable(schemaSheet),
             host);
-    SchemaCommand.note(origin.omissions(), host);
-    if (!isDatabase(to, host)) {
+    note(origin.omissions(), host);
+    if (!Places.isDatabase(to, host)) {
       return flags.run(
           WorkbookCopy.job(
               origin,
-              true,
+              /* withRows= */ true,
               new WorkbookFile(to, host),
               requireNonNullElse(schemaSheet, SchemaSheet.USUAL_NAME)),
           classpath,
@@ -156,12 +154,12 @@ final class CopyCommand extends Command {
   }
 
   private int load(DatabaseCopy copy, Host host) throws IOException {
-    SchemaCommand.note(copy.migration().notes(), host);
+    note(copy.migration().notes(), host);
     if (flags.dryRun) {
       host.out().print(copy.migration().sql());
     }
     int status = flags.run(copy.jobs(), classpath, this, host);
-    SchemaCommand.note(
+    note(
         copy.restoreKeys().stream()
             .map(
                 tables ->
@@ -173,21 +171,22 @@ final class CopyCommand extends Command {
 
   /** The job that copies one file or table. */
   private Node single(Host host) {
-    boolean fromDatabase = isDatabase(from, host);
-    if (table == null && (fromDatabase || (isDatabase(to, host) && from.matches(".*[*?].*")))) {
+    boolean fromDatabase = Places.isDatabase(from, host);
+    if (table == null
+        && (fromDatabase || (Places.isDatabase(to, host) && Places.isPattern(from, host)))) {
       throw new InvalidJob("name the table with --table");
     }
-    if (!isDatabase(to, host) && (mode != null || !key.isEmpty())) {
+    if (!Places.isDatabase(to, host) && (mode != null || !key.isEmpty())) {
       throw new InvalidJob(
           "--key and --mode go with a database as the target, such as sqlite:shop.db");
     }
-    String name = table != null ? table : stem(from);
+    String name = table != null ? table : Places.stem(from);
     Node source =
         fromDatabase
             ? nodes.joined(nodes.map("db", from, "table", name), ReadFlags.nested(read.options))
             : read.read(from, nodes);
     Node.Mapping target =
-        isDatabase(to, host)
+        Places.isDatabase(to, host)
             ? nodes.map("db", to, "table", name, "key", key, "mode", mode)
             : nodes.map("file", to);
     return nodes.map(
@@ -197,20 +196,5 @@ final class CopyCommand extends Command {
         List.of(
             nodes.map("read", source),
             nodes.map("write", nodes.joined(target, ReadFlags.nested(write)))));
-  }
-
-  /**
-   * A file's name without its folder and extensions, and with no point that would make it a
-   * schema's.
-   */
-  static String stem(String file) {
-    return file.replaceAll(".*/|\\.\\w+(\\.gz)?$", "").replace('.', '_');
-  }
-
-  /** A URL, or the name of a connection in the environment. */
-  static boolean isDatabase(String place, Host host) {
-    return DatabaseUrls.isUrl(place)
-        || (place.matches("\\w+")
-            && host.environment().containsKey("SLUICE_DB_" + place.toUpperCase(Locale.ROOT)));
   }
 }

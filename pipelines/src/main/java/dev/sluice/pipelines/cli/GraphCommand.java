@@ -14,6 +14,8 @@ import picocli.CommandLine;
     description = "Print a job as a Mermaid flowchart. Opens no source.",
     footer = {"", "Example:", "  sluice graph customers.yaml"})
 final class GraphCommand extends Command {
+  private static final Pattern UNSAFE = Pattern.compile("[^\\p{L}\\p{N} _.,:/-]");
+
   @CommandLine.Mixin JobArguments arguments = new JobArguments();
 
   @Override
@@ -48,26 +50,15 @@ final class GraphCommand extends Command {
       out.println("    " + id + "_" + i + "[" + label(steps.get(i).label()) + "]");
     }
     for (JobGraph.Edge edge : JobGraph.of(steps).edges()) {
-      out.println(
-          "    "
-              + id
-              + "_"
-              + edge.from()
-              + " -->"
-              + (edge.label().isEmpty() ? "" : "|" + label(edge.label()) + "|")
-              + " "
-              + id
-              + "_"
-              + edge.to());
+      String arrow = edge.label().isEmpty() ? " --> " : " -->|" + label(edge.label()) + "| ";
+      out.println("    " + id + "_" + edge.from() + arrow + id + "_" + edge.to());
     }
   }
 
   /** Anything that Mermaid could take for syntax or HTML becomes an entity. */
   private static String label(String text) {
     return '"'
-        + Pattern.compile("[^\\p{L}\\p{N} _.,:/-]")
-            .matcher(text)
-            .replaceAll(odd -> "#" + odd.group().codePointAt(0) + ";")
+        + UNSAFE.matcher(text).replaceAll(odd -> "#" + odd.group().codePointAt(0) + ";")
         + '"';
   }
 }

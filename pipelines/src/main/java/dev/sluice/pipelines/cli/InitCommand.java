@@ -3,7 +3,6 @@ package dev.sluice.pipelines.cli;
 import com.google.common.base.CharMatcher;
 import dev.sluice.flow.step.Binding;
 import dev.sluice.flow.step.Host;
-import dev.sluice.flow.step.RunSettings;
 import dev.sluice.io.file.Headers;
 import dev.sluice.model.Column;
 import dev.sluice.model.Schema;
@@ -12,8 +11,10 @@ import dev.sluice.model.value.Json;
 import dev.sluice.pipelines.job.JobFile;
 import dev.sluice.pipelines.job.Task;
 import dev.sluice.pipelines.run.BoundJob;
+import dev.sluice.pipelines.run.RunOptions;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Parameters;
 
@@ -22,6 +23,11 @@ import picocli.CommandLine.Parameters;
     description = "Print a starter job for a file. Types are inferred from the whole file.",
     footer = {"", "Example:", "  sluice init customers.csv > customers.yaml"})
 final class InitCommand extends Command {
+  /** The words that an expression does not take for a column's name. */
+  private static final Pattern RESERVED =
+      Pattern.compile(
+          "(?i)and|or|not|is|in|as|null|true|false|between|i?like|case|when|then|else|distinct|current_\\w+");
+
   @Parameters(paramLabel = "FILE", description = "A file or a pattern.")
   String file = "";
 
@@ -36,12 +42,7 @@ final class InitCommand extends Command {
             job,
             new Binding(
                 job.settings(),
-                new RunSettings(
-                    Runtime.getRuntime().availableProcessors(),
-                    RunSettings.DEFAULT_SPLIT_BYTES,
-                    true,
-                    false,
-                    false),
+                RunOptions.harmless(/* glance= */ false).settings(),
                 host,
                 reading.mistakes()))) {
       reading.mistakes().throwIfAny();
@@ -51,7 +52,7 @@ final class InitCommand extends Command {
   }
 
   private String starter(Schema schema) {
-    String name = snake(CopyCommand.stem(file), "rows");
+    String name = snake(Places.stem(file), "rows");
     List<String> names =
         Headers.names(schema.names().stream().map(column -> snake(column, "")).toList());
     StringBuilder yaml =
@@ -92,20 +93,18 @@ final class InitCommand extends Command {
 
   private static String rule(Column column) {
     boolean plain =
-        column.name().matches("[A-Za-z_]\\w*")
-            && !column
-                .name()
-                .matches(
-                    "(?i)and|or|not|is|in|as|null|true|false|between|i?like|case|when|then|else|distinct|current_\\w+");
+        column.name().matches("[A-Za-z_]\\w*") && !RESERVED.matcher(column.name()).matches();
     return (plain ? column.name() : '"' + column.name().replace("\"", "\"\"") + '"')
         + (column.type().isLoose() ? "" : "::" + column.type());
   }
 
+  /** Accents, and the vowel signs of many scripts, are marks and not letters. */
   private static String snake(String name, String ifNone) {
     String words =
         CharMatcher.is('_')
             .trimFrom(
-                name.replaceAll("(\\p{Ll})(\\p{Lu})", "$1_$2").replaceAll("[^\\p{L}\\p{N}]+", "_"))
+                name.replaceAll("(\\p{Ll})(\\p{Lu})", "$1_$2")
+                    .replaceAll("[^\\p{L}\\p{M}\\p{N}]+", "_"))
             .toLowerCase(Locale.ROOT);
     return words.isEmpty() ? ifNone : words;
   }

@@ -1,24 +1,23 @@
 package dev.sluice.pipelines.cli;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.stream.Collectors.joining;
-
 import dev.sluice.flow.step.Host;
 import dev.sluice.flow.step.RunSettings;
 import dev.sluice.io.file.Formats;
+import dev.sluice.io.xml.XmlReader;
+import dev.sluice.model.InvalidJob;
+import dev.sluice.model.Row;
 import dev.sluice.model.value.Texts;
 import dev.sluice.pipelines.job.JobFile;
 import dev.sluice.pipelines.job.Task;
+import dev.sluice.pipelines.report.DetectedLayout;
 import dev.sluice.pipelines.report.TextTable;
 import dev.sluice.pipelines.run.Inspection;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
@@ -34,6 +33,9 @@ import picocli.CommandLine.Option;
       "  sluice preview customers.xlsx --read sheet=2024"
     })
 final class PreviewCommand extends Command {
+  private static final int LONGEST_LINE = 300;
+  private static final int ELEMENTS_TO_JUDGE = 1000;
+
   @CommandLine.Mixin JobArguments arguments = new JobArguments();
   @CommandLine.Mixin ReadFlags read = new ReadFlags();
 
@@ -42,6 +44,9 @@ final class PreviewCommand extends Command {
 
   @Override
   int execute(Host host) throws IOException {
+    if (rows < 0) {
+      throw new InvalidJob("--rows must be at least 0");
+    }
     JobFile file = isJob(host) ? arguments.load(host) : read.jobThatShows(arguments.file, host);
     for (Task task : file.tasks()) {
       if (task instanceof Task.Job job) {
@@ -52,17 +57,34 @@ final class PreviewCommand extends Command {
     return Sluice.DONE;
   }
 
-  /** XML may be either, and its root tells. */
-  private boolean isJob(Host host) throws IOException {
-    String name = arguments.file.toLowerCase(Locale.ROOT);
-    if (!name.endsWith(".xml") || !Files.isRegularFile(host.resolve(arguments.file))) {
-      return Formats.byExtension(name).isEmpty() && read.options.isEmpty();
+  private boolean isJob(Host host) {
+    if (!read.options.isEmpty()) {
+      return false;
     }
-    try (InputStream in = Files.newInputStream(host.resolve(arguments.file))) {
-      return Pattern.compile("<(extractor|loader|\\w+:include)\\b")
-          .matcher(new String(in.readNBytes(1 << 16), ISO_8859_1))
-          .find();
+    Path path = host.resolve(arguments.file);
+    return Formats.byExtension(arguments.file)
+        .map(format -> format.name().equals("xml") && isXmlJob(path))
+        .orElse(true);
+  }
+
+  /** The root alone does not tell, as a list of jobs may well be data. */
+  private static boolean isXmlJob(Path file) {
+    if (!Files.isRegularFile(file)) {
+      return false;
     }
+    try (XmlReader xml = new XmlReader(Files.newInputStream(file))) {
+      if (!xml.nextWithin(0) || !xml.name().matches("jobs?")) {
+        return false;
+      }
+      for (int i = 0; i < ELEMENTS_TO_JUDGE && xml.nextWithin(0); i++) {
+        if (xml.name().matches("extractor|loader|include")) {
+          return true;
+        }
+      }
+    } catch (IOException e) {
+      // Reading it as data will say what is wrong with it.
+    }
+    return false;
   }
 
   private void show(Task.Job job, JobFile file, Host host) throws IOException {
@@ -73,54 +95,38 @@ final class PreviewCommand extends Command {
             file.mistakes(),
             step -> step.kind().equals("write"),
             rows,
-            true,
+            /* glance= */ true,
             host);
     PrintStream out = host.out();
     seen.detected()
         .forEach(
             (input, found) ->
-                out.println(
-                    input
-                        + ": "
-                        + found.entrySet().stream()
-                            .map(
-                                entry ->
-                                    entry.getKey()
-                                        + " '"
-                                        + Texts.printable(entry.getValue(), 40)
-                                        + "'")
-                            .collect(joining(", "))));
+                out.println(Texts.printable(DetectedLayout.describe(input, found), LONGEST_LINE)));
     for (Inspection.Sample sample : seen.samples()) {
-      List<List<String>> table =
-          new ArrayList<>(
-              List.of(
-                  sample.schema().names(),
-                  sample.schema().columns().stream()
-                      .map(column -> column.type().toString())
-                      .toList()));
-      sample
-          .rows()
-          .forEach(
-              row ->
-                  table.add(
-                      row.values().stream()
-                          .map(value -> value == null ? "" : Texts.of(value))
-                          .toList()));
       out.print(
-          "\n"
-              + (writes ? job.name() + ", " + sample.step().name() + ":\n" : "")
-              + TextTable.of(table));
+          "\n" + (writes ? job.name() + ", " + sample.step().name() + ":\n" : "") + table(sample));
     }
     if (seen.rejected() > 0) {
       out.println("\n" + Texts.count(seen.rejected(), "row") + " rejected so far:");
     }
-    seen.rejects().forEach(reject -> out.println("  " + Texts.printable(reject.toString(), 300)));
+    seen.rejects()
+        .forEach(reject -> out.println("  " + Texts.printable(reject.toString(), LONGEST_LINE)));
+    String glance = "the first " + Texts.count(RunSettings.GLANCE_ROWS, "row") + " of each input.";
     if (job.steps().stream().anyMatch(step -> step.kind().matches("group|unique|set_context"))) {
-      host.err()
-          .println(
-              "Totals and choices cover only the first "
-                  + Texts.count(RunSettings.GLANCE_ROWS, "row")
-                  + " of each input.");
+      host.err().println("Totals and choices cover only " + glance);
+    } else if (rows > RunSettings.GLANCE_ROWS) {
+      host.err().println("A preview reads only " + glance);
     }
+  }
+
+  /** The names, the types, and then the rows. */
+  private static String table(Inspection.Sample sample) {
+    List<List<String>> lines = new ArrayList<>();
+    lines.add(sample.schema().names());
+    lines.add(sample.schema().columns().stream().map(column -> column.type().toString()).toList());
+    for (Row row : sample.rows()) {
+      lines.add(row.values().stream().map(value -> value == null ? "" : Texts.of(value)).toList());
+    }
+    return TextTable.of(lines);
   }
 }

@@ -15,7 +15,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -70,8 +69,11 @@ final class RunFilter {
     return Stream.of(status, job, since, before, keep, limit).allMatch(Objects::isNull);
   }
 
-  /** The newest first. A record that cannot be read is told of and passed over. */
-  List<Report> choose(History history, Host host) throws IOException {
+  /**
+   * The newest first, each read only when its turn comes. A record that cannot be read is told of
+   * and passed over.
+   */
+  Stream<Report> choose(History history, Host host) throws IOException {
     int skipped = requireNonNullElse(keep, 0);
     int most = requireNonNullElse(limit, Integer.MAX_VALUE);
     if (skipped < 0 || most < 0) {
@@ -89,8 +91,7 @@ final class RunFilter {
                     || run.jobs().stream().anyMatch(each -> each.name().equals(job)))
         .filter(run -> !run.started().isBefore(from) && run.started().isBefore(to))
         .skip(skipped)
-        .limit(most)
-        .toList();
+        .limit(most);
   }
 
   private static Stream<Report> load(History history, String id, Host host) {

@@ -1,5 +1,6 @@
 package dev.sluice.pipelines.cli;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -79,21 +80,7 @@ final class RunFlags {
   int run(JobFile file, List<String> classpath, Command command, Host host) throws IOException {
     RunOptions options = options(file, classpath, host);
     Run run = new Run(file, options, host);
-    Thread onInterrupt =
-        new Thread(
-            () -> {
-              if (run.interrupt()) {
-                host.err().println("interrupted; the same command will finish the job");
-                try {
-                  options
-                      .flinkMaster()
-                      .map(Cluster::new)
-                      .ifPresent(cluster -> cluster.cancelOrphans(options.workDirectory(host)));
-                } finally {
-                  Runtime.getRuntime().halt(Sluice.FAILED);
-                }
-              }
-            });
+    Thread onInterrupt = new Thread(() -> interrupt(run, options, host));
     Runtime.getRuntime().addShutdownHook(onInterrupt);
     Run.Outcome outcome = run.execute();
     try {
@@ -109,6 +96,21 @@ final class RunFlags {
         .orElse(outcome.report().rejected() > 0 ? Sluice.DONE_WITH_REJECTS : Sluice.DONE);
   }
 
+  private static void interrupt(Run run, RunOptions options, Host host) {
+    if (!run.interrupt()) {
+      return;
+    }
+    host.err().println("interrupted; the same command will finish the job");
+    try {
+      options
+          .flinkMaster()
+          .map(Cluster::new)
+          .ifPresent(cluster -> cluster.cancelOrphans(options.workDirectory(host)));
+    } finally {
+      Runtime.getRuntime().halt(Sluice.FAILED);
+    }
+  }
+
   private RunOptions options(JobFile file, List<String> classpath, Host host) {
     if (flinkMaster != null && runner == RunOptions.Runner.DIRECT) {
       throw new InvalidJob("--flink-master does not go with --runner direct");
@@ -120,18 +122,25 @@ final class RunFlags {
       throw new InvalidJob("--split-size must be at least 1");
     }
     List<Path> jars = classpath.stream().map(host::resolve).toList();
-    jars.stream()
-        .filter(jar -> !Files.exists(jar) && !jar.endsWith("*"))
-        .findFirst()
-        .ifPresent(
-            jar -> {
-              throw new InvalidJob("--classpath names " + jar + ", which does not exist");
-            });
+    for (Path jar : jars) {
+      if (!Files.exists(jar) && !jar.endsWith("*")) {
+        throw new InvalidJob("--classpath names " + jar + ", which does not exist");
+      }
+    }
+    Optional<Path> reportFile = output(report, file, host);
+    Optional<Path> rejectsFile = output(rejects, file, host);
+    // Something like /dev/stdout can take both.
+    if (reportFile.equals(rejectsFile)
+        && reportFile
+            .filter(path -> !Files.exists(path) || Files.isRegularFile(path, NOFOLLOW_LINKS))
+            .isPresent()) {
+      throw new InvalidJob("--report and --rejects must name different files");
+    }
     return new RunOptions(
         runner,
-        new RunSettings(workers(), splitSize, dryRun, fromScratch, false),
-        output(report, file, host),
-        output(rejects, file, host),
+        new RunSettings(workers(), splitSize, dryRun, fromScratch, /* glance= */ false),
+        reportFile,
+        rejectsFile,
         Optional.ofNullable(workDirectory).map(host::resolve),
         Optional.ofNullable(flinkMaster),
         jars,

@@ -2,6 +2,7 @@ package dev.sluice.pipelines.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.sluice.flow.step.Host;
 import dev.sluice.model.InvalidJob;
 import dev.sluice.model.value.Json;
@@ -12,6 +13,8 @@ import dev.sluice.pipelines.history.RunTables;
 import dev.sluice.pipelines.report.Report;
 import dev.sluice.pipelines.report.Status;
 import java.io.IOException;
+import java.io.PrintStream;
+import java.util.Iterator;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
@@ -57,32 +60,58 @@ final class RunsCommand extends Command {
   int execute(Host host) throws IOException {
     checkUsage();
     History history = History.of(host);
-    List<Report> runs =
-        id != null ? List.of(history.load(history.resolve(id))) : filter.choose(history, host);
+    if (id == null) {
+      handle(filter.choose(history, host).iterator(), history, host);
+      return Sluice.DONE;
+    }
+    Report run = history.load(history.resolve(id));
     if (html != null) {
       FileUtils.writeStringToFile(
-          host.resolve(html).toFile(),
-          RunPage.html(runs.get(0), history.rejects(runs.get(0).id())),
-          UTF_8);
+          host.resolve(html).toFile(), RunPage.html(run, history.rejects(run.id())), UTF_8);
     }
-    if (prune) {
-      List<Report> ended = runs.stream().filter(run -> run.status() != Status.RUNNING).toList();
-      for (Report run : ended) {
-        history.delete(run.id());
-      }
-      host.out().println("deleted " + Texts.count(ended.size(), "run"));
-    } else if (json) {
-      host.out()
-          .println(
-              Json.print(
-                  Json.NODES.arrayNode().addAll(runs.stream().map(Report::toJson).toList()), true));
-    } else if (runs.isEmpty()) {
-      host.err()
-          .println("no runs" + (filter.isEmpty() ? "" : " like that") + " in " + history.folder());
+    if (prune || json) {
+      handle(List.of(run).iterator(), history, host);
     } else if (html == null) {
-      host.out().print(id != null ? RunTables.steps(runs.get(0)) : RunTables.list(runs));
+      host.out().print(RunTables.steps(run));
     }
     return Sluice.DONE;
+  }
+
+  /** One at a time, as the reports of a long history do not fit the heap together. */
+  private void handle(Iterator<Report> runs, History history, Host host) throws IOException {
+    if (prune) {
+      host.out().println("deleted " + Texts.count(deleteEnded(runs, history), "run"));
+    } else if (json) {
+      printJson(runs, host.out());
+    } else if (runs.hasNext()) {
+      host.out().print(RunTables.list(runs));
+    } else {
+      host.err()
+          .println("no runs" + (filter.isEmpty() ? "" : " like that") + " in " + history.folder());
+    }
+  }
+
+  private static int deleteEnded(Iterator<Report> runs, History history) throws IOException {
+    int deleted = 0;
+    while (runs.hasNext()) {
+      Report run = runs.next();
+      if (run.status() != Status.RUNNING) {
+        history.delete(run.id());
+        deleted++;
+      }
+    }
+    return deleted;
+  }
+
+  private static void printJson(Iterator<Report> runs, PrintStream out) throws IOException {
+    try (JsonGenerator array = Json.FACTORY.createGenerator(out).useDefaultPrettyPrinter()) {
+      array.writeStartArray();
+      while (runs.hasNext()) {
+        Json.write(runs.next().toJson(), array);
+      }
+      array.writeEndArray();
+    }
+    out.println();
   }
 
   private void checkUsage() {

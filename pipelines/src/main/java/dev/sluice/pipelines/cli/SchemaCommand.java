@@ -78,24 +78,24 @@ final class SchemaCommand extends Command {
   @Override
   int execute(Host host) throws IOException {
     boolean printed = PRINTED.contains(to);
-    if (!printed && !CopyCommand.isDatabase(to, host) && !WorkbookFile.hasExtension(to)) {
+    if (!printed && !Places.isDatabase(to, host) && !WorkbookFile.hasExtension(to)) {
       throw new InvalidJob(
           "--to needs a workbook's path, a database URL or a format, not '"
-              + to
+              + WrongUsage.shown(to)
               + "'"
               + Names.suggestion(to, PRINTED));
     }
     Origin origin =
         Origin.open(
             from,
-            CopyCommand.isDatabase(from, host),
+            Places.isDatabase(from, host),
             Optional.empty(),
             Optional.ofNullable(schemaSheet),
             host);
     note(origin.omissions(), host);
     if (printed) {
       host.out().print(printed(origin.schema(), host));
-    } else if (CopyCommand.isDatabase(to, host)) {
+    } else if (Places.isDatabase(to, host)) {
       LiveSchema target = LiveSchema.at(to, host);
       try (Dialect.Lock unused = target.lock(dryRun, host.home())) {
         migrate(origin, target, host);
@@ -104,10 +104,6 @@ final class SchemaCommand extends Command {
       return write(origin, host);
     }
     return Sluice.DONE;
-  }
-
-  static void note(List<String> notes, Host host) {
-    notes.forEach(note -> host.err().println("note: " + Texts.printable(note, 500)));
   }
 
   private String printed(DatabaseSchema schema, Host host) {
@@ -164,7 +160,7 @@ final class SchemaCommand extends Command {
     ByteArrayOutputStream summary = new ByteArrayOutputStream();
     int status =
         flags.run(
-            WorkbookCopy.job(origin, false, target, sheet),
+            WorkbookCopy.job(origin, /* withRows= */ false, target, sheet),
             List.of(),
             this,
             new Host(

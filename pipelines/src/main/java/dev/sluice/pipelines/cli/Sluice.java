@@ -13,7 +13,6 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 
@@ -65,39 +64,27 @@ public final class Sluice implements CommandLine.IVersionProvider {
     CommandLine line = commandLine(arguments.length == 0 ? "" : arguments[0]);
     line.setOut(new PrintWriter(host.out(), true, UTF_8))
         .setErr(new PrintWriter(host.err(), true, UTF_8));
-    line.setExecutionStrategy(
-        parsed ->
-            Optional.ofNullable(CommandLine.executeHelpRequest(parsed))
-                .orElseGet(
-                    () -> {
-                      if (!parsed.hasSubcommand()) {
-                        line.usage(line.getErr());
-                        return INVALID;
-                      }
-                      return ((Command) parsed.subcommand().commandSpec().userObject())
-                          .executeSafely(host);
-                    }));
-    line.setParameterExceptionHandler(
-        (mistake, unused) -> {
-          host.err()
-              .println(
-                  "sluice: "
-                      + String.valueOf(mistake.getMessage())
-                          .replaceAll("(://[^:/ ]*:)\\S*@", "$1***@"));
-          CommandLine.UnmatchedArgumentException.printSuggestions(mistake, line.getErr());
-          host.err()
-              .println(
-                  "See '"
-                      + mistake.getCommandLine().getCommandSpec().qualifiedName()
-                      + " --help'.");
-          return INVALID;
-        });
+    line.setExecutionStrategy(parsed -> dispatch(parsed, host));
+    line.setParameterExceptionHandler(new WrongUsage(host));
     int status = line.execute(arguments);
     if (host.out().checkError()) {
       host.err().println("sluice: cannot write to standard output");
       return FAILED;
     }
     return status;
+  }
+
+  private static int dispatch(CommandLine.ParseResult parsed, Host host) {
+    Integer afterHelp = CommandLine.executeHelpRequest(parsed);
+    if (afterHelp != null) {
+      return afterHelp;
+    }
+    if (!parsed.hasSubcommand()) {
+      CommandLine line = parsed.commandSpec().commandLine();
+      line.usage(line.getErr());
+      return INVALID;
+    }
+    return ((Command) parsed.subcommand().commandSpec().userObject()).executeSafely(host);
   }
 
   /** Holds only the named command, if there is one, as describing each costs start-up time. */

@@ -22,7 +22,7 @@ public final class WarmUp {
   private WarmUp() {}
 
   public static void main(String[] arguments) throws IOException {
-    Logging.configure(false);
+    Logging.configure(/* verbose= */ false);
     try (WorkSpace space = WorkSpace.temporary()) {
       Files.writeString(space.folder().resolve("job.yaml"), JOB);
       Files.writeString(

@@ -20,6 +20,10 @@ record Drawing(
   private static final int COLUMN = BOX_WIDTH + 72;
   private static final int ROW = BOX_HEIGHT + GAP;
   private static final int MARGIN = 4;
+  private static final int NAME_CHARACTERS = 22;
+
+  /** What fits beside a count of rows. */
+  private static final int DETAIL_CHARACTERS = 14;
 
   record Box(
       int x, int y, String title, String name, String kind, String detail, String rejected) {}
@@ -117,9 +121,9 @@ record Drawing(
         cell.x(),
         cell.y(),
         step.name(),
-        Texts.printable(label, 22),
+        Texts.printable(label, NAME_CHARACTERS),
         step.kind(),
-        rejected > 0 && detail.length() > 14 ? "" : detail,
+        rejected > 0 && detail.length() > DETAIL_CHARACTERS ? "" : detail,
         rejected == 0 ? "" : RunTables.number(rejected) + " rejected");
   }
 
@@ -149,7 +153,9 @@ record Drawing(
           end + 8,
           to.y() - 16,
           count,
-          branch.matches("\\d+") ? "to branch " + branch : "to " + Texts.printable(branch, 14));
+          branch.matches("\\d+")
+              ? "to branch " + branch
+              : "to " + Texts.printable(branch, DETAIL_CHARACTERS));
     }
     // Rows that leave a branch come into the next step from the side.
     String rest =

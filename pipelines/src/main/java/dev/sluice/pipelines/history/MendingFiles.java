@@ -32,7 +32,7 @@ public final class MendingFiles {
     for (int i = 0; i < kept.size(); i++) {
       Path target = folder.resolve(names.get(i));
       if (!Files.exists(target)) {
-        FileUtils.copyFile(kept.get(i).toFile(), target.toFile(), false);
+        FileUtils.copyFile(kept.get(i).toFile(), target.toFile(), /* preserveFileDate= */ false);
       }
     }
     return names;

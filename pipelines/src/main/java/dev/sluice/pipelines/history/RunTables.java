@@ -1,21 +1,22 @@
 package dev.sluice.pipelines.history;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.sluice.flow.Count;
 import dev.sluice.model.value.Texts;
+import dev.sluice.pipelines.report.DetectedLayout;
 import dev.sluice.pipelines.report.JobReport;
 import dev.sluice.pipelines.report.Report;
 import dev.sluice.pipelines.report.TextTable;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Past runs as text. */
 public final class RunTables {
+  private static final int LONGEST_LINE = 500;
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
@@ -23,11 +24,11 @@ public final class RunTables {
   private RunTables() {}
 
   /** A line for each run. */
-  public static String list(List<Report> runs) {
+  public static String list(Iterator<Report> runs) {
     List<List<String>> rows =
         new ArrayList<>(
             List.of(List.of("id", "started", "status", "took", "read", "rejected", "file")));
-    runs.forEach(
+    runs.forEachRemaining(
         run ->
             rows.add(
                 List.of(
@@ -43,7 +44,7 @@ public final class RunTables {
 
   /** One run, with the counts of every step. */
   public static String steps(Report run) {
-    StringBuilder text = new StringBuilder(list(List.of(run)));
+    StringBuilder text = new StringBuilder(list(List.of(run).iterator()));
     run.variables().forEach((name, value) -> text.append(line(name + "=" + value)));
     run.error()
         .ifPresent(error -> error.lines().forEach(each -> text.append(line("error: " + each))));
@@ -84,18 +85,7 @@ public final class RunTables {
   static List<String> notes(JobReport job) {
     return Stream.concat(
             job.detected().entrySet().stream()
-                .map(
-                    input ->
-                        input.getKey()
-                            + ": "
-                            + input.getValue().entrySet().stream()
-                                .map(
-                                    found ->
-                                        found.getKey()
-                                            + " '"
-                                            + found.getValue().replace("\t", "tab")
-                                            + "'")
-                                .collect(joining(", "))),
+                .map(input -> DetectedLayout.describe(input.getKey(), input.getValue())),
             job.remarks().stream())
         .toList();
   }
@@ -119,6 +109,6 @@ public final class RunTables {
   }
 
   private static String line(String text) {
-    return Texts.printable(text, 500) + "\n";
+    return Texts.printable(text, LONGEST_LINE) + "\n";
   }
 }

@@ -18,6 +18,13 @@ public final class ProgressWatch implements AutoCloseable {
   private static final long QUIET_MILLIS = 1000;
   private static final long SAMPLE_MILLIS = 200;
   private static final int BAR_CELLS = 14;
+  private static final int NAME_CHARACTERS = 24;
+
+  /** The bytes of records never quite add up to those of their files. */
+  private static final double ALL_READ = 0.95;
+
+  /** A phase that still runs is never shown as complete. */
+  private static final double MOST_SHOWN = 0.99;
 
   private enum Phase {
     CHECKING,
@@ -43,7 +50,7 @@ public final class ProgressWatch implements AutoCloseable {
   private boolean closed;
 
   public ProgressWatch(String job, WorkFolder work, PrintStream err) {
-    this.job = Texts.printable(job, 24);
+    this.job = Texts.printable(job, NAME_CHARACTERS);
     this.meter = Meter.watch(work);
     this.err = err;
     this.timer =
@@ -53,7 +60,7 @@ public final class ProgressWatch implements AutoCloseable {
   }
 
   private Timer schedule(StatusStream status) {
-    Timer ticks = new Timer("sluice-progress", true);
+    Timer ticks = new Timer("sluice-progress", /* isDaemon= */ true);
     long interval = status.interval().toMillis();
     ticks.schedule(
         new TimerTask() {
@@ -94,7 +101,8 @@ public final class ProgressWatch implements AutoCloseable {
       start = new Start(now, System.nanoTime(), rows, done);
     }
     if (show && !closed) {
-      String share = all == 0 ? "" : share(Math.min(0.99, (double) done / all), status.isLive());
+      String share =
+          all == 0 ? "" : share(Math.min(MOST_SHOWN, (double) done / all), status.isLive());
       status.show(
           job
               + ": "
@@ -113,9 +121,8 @@ public final class ProgressWatch implements AutoCloseable {
     if (phase == Phase.FINISHING || counted.rows() == 0) {
       return phase;
     }
-    // The bytes of records never quite add up to those of their files.
     boolean allRead =
-        inputBytes > 0 && counted.bytes() >= 0.95 * inputBytes && counted.rows() == rowsSeen;
+        inputBytes > 0 && counted.bytes() >= ALL_READ * inputBytes && counted.rows() == rowsSeen;
     return allRead ? Phase.PROCESSING : Phase.READING;
   }
 

@@ -13,6 +13,8 @@ import java.util.Map;
  */
 public final class StatusStream extends PrintStream {
   private static final String ERASE = "\r\033[K";
+  private static final String WRAP_OFF = "\033[?7l";
+  private static final String WRAP_ON = "\033[?7h";
   private static final Duration REDRAW = Duration.ofMillis(200);
   private static final int USUAL_SECONDS = 10;
 
@@ -36,7 +38,7 @@ public final class StatusStream extends PrintStream {
   }
 
   public StatusStream(OutputStream target, boolean terminal, Map<String, String> environment) {
-    super(target, true, UTF_8);
+    super(target, /* autoFlush= */ true, UTF_8);
     String every = environment.getOrDefault("SLUICE_PROGRESS", "");
     this.live = terminal && !"dumb".equals(environment.get("TERM"));
     this.coloured = live && environment.getOrDefault("NO_COLOR", "").isEmpty();
@@ -62,7 +64,7 @@ public final class StatusStream extends PrintStream {
   synchronized void show(String status) {
     if (!midLine) {
       // With wrapping off, a narrow terminal cuts the line and it can still be erased.
-      send(live ? ERASE + "\033[?7l" + status + "\033[?7h" : status + "\n");
+      send(live ? ERASE + WRAP_OFF + status + WRAP_ON : status + "\n");
       showing = live;
     }
   }

@@ -4,12 +4,16 @@ import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.contains;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.empty;
+import static org.hamcrest.Matchers.hasSize;
 import static org.hamcrest.Matchers.is;
 import static org.hamcrest.Matchers.stringContainsInOrder;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.model.value.Json;
 import dev.sluice.pipelines.Trial;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.Before;
@@ -81,5 +85,19 @@ public class RunsTest {
     trial.file(".sluice/runs/" + bad + "/report.json", "{}");
     assertThat(trial.sluice(0, "runs").err(), containsString("damaged"));
     assertThat(ids(), contains(good));
+  }
+
+  @Test
+  public void aHistoryLargerThanTheHeapIsListed() throws Exception {
+    ObjectNode report =
+        (ObjectNode) Json.parse(trial.text(".sluice/runs/" + good + "/report.json"));
+    trial.file("large.json", Json.print(report.put("error", "x".repeat(8 << 20))));
+    for (int i = 0; i < 70; i++) {
+      Path folder = Files.createDirectories(trial.path(".sluice/runs/old-" + i));
+      Files.createLink(folder.resolve("report.json"), trial.path("large.json"));
+    }
+    int status = trial.start("runs").waitFor();
+    assertThat(trial.text("output"), status, is(0));
+    assertThat(trial.text("output").lines().toList(), hasSize(1 + 2 + 70));
   }
 }
