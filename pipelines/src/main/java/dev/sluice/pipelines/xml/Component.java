@@ -31,11 +31,13 @@ final class Component {
     this.variables = variables;
     this.mistakes = mistakes;
     element.expect(List.of("class", "argument"), mistakes);
+    element.expectAttributes(List.of(), mistakes);
     if (element.children("class").size() != 1) {
       throw element.mistake("this " + element.name() + " needs exactly one class");
     }
     className = element.children("class").get(0);
     for (Element argument : element.children("argument")) {
+      argument.expectAttributes(List.of("name"), mistakes);
       String name =
           argument
               .attribute("name")

@@ -20,7 +20,12 @@ final class Draft {
     return steps;
   }
 
-  /** Notes that a column gets new values, of at most a length unless that is 0. */
+  /** Notes that a column gets new values, of any length. */
+  void declare(String column) {
+    declare(column, 0);
+  }
+
+  /** The same, of at most a length unless that is 0. */
   void declare(String column, int length) {
     List<String> known = List.copyOf(lengths.keySet());
     int same = Names.find(column, known);

@@ -41,4 +41,15 @@ record Element(
                         + name
                         + Names.suggestion(child.name, kinds)));
   }
+
+  /** Notes each attribute that has none of these names, and no prefix of another namespace. */
+  void expectAttributes(List<String> names, Mistakes mistakes) {
+    attributes.keySet().stream()
+        .filter(key -> !names.contains(key) && !key.contains(":"))
+        .forEach(
+            key ->
+                mistakes.add(
+                    location,
+                    "unknown attribute '" + key + "' of " + name + Names.suggestion(key, names)));
+  }
 }

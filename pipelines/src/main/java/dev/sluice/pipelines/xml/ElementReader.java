@@ -4,10 +4,11 @@ import dev.sluice.model.Location;
 import dev.sluice.model.Mistake;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UnsupportedEncodingException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import javax.xml.XMLConstants;
@@ -44,7 +45,7 @@ final class ElementReader extends DefaultHandler2 {
       StringBuilder text,
       Location location) {
     Open(String name, Location location) {
-      this(name, new HashMap<>(), new ArrayList<>(), new StringBuilder(), location);
+      this(name, new LinkedHashMap<>(), new ArrayList<>(), new StringBuilder(), location);
     }
 
     Element closed() {
@@ -74,6 +75,8 @@ final class ElementReader extends DefaultHandler2 {
       parser.parse(in, reader);
     } catch (SAXParseException e) {
       throw new Mistake(new Location(file, e.getLineNumber()), "not valid XML: " + e.getMessage());
+    } catch (UnsupportedEncodingException e) {
+      throw new Mistake(new Location(file, 1), "unknown encoding '" + e.getMessage() + "'");
     } catch (SAXException | ParserConfigurationException e) {
       throw new IllegalStateException(e);
     }

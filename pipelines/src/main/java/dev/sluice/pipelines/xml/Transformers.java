@@ -19,6 +19,8 @@ final class Transformers {
   /** Holds a row's date while its parts are worked out, so that it is parsed once. */
   private static final String DAY = "sluice_day";
 
+  private static final int WEEKDAY_NAME_LENGTH = 16;
+
   private static final Map<String, String> DATE_PARTS =
       ImmutableMap.of(
           "year", "date_part('year', %s)::int",
@@ -64,7 +66,7 @@ final class Transformers {
             .map()
             .with(output, column(transformer, "inputColumnName"))
             .under(overrides ? "add" : "fill"));
-    job.declare(output, 0);
+    job.declare(output);
   }
 
   private static void date(Component transformer, Draft job) {
@@ -76,7 +78,8 @@ final class Transformers {
     DATE_PARTS.forEach((name, rule) -> parts.with(name, rule.formatted(DAY)));
     job.add(parts.under("add"));
     job.add(transformer.map().with("drop", DAY).node());
-    job.declare("weekdayname", 16);
+    DATE_PARTS.keySet().forEach(job::declare);
+    job.declare("weekdayname", WEEKDAY_NAME_LENGTH);
     job.declare("weekdayflag", 1);
   }
 

@@ -22,6 +22,8 @@ import java.util.function.Consumer;
 public final class XmlNodes {
   private static final List<String> ATTRIBUTES = List.of("name", "max_rejects", "timezone");
 
+  private static final int SNIFFED_BYTES = 200;
+
   private final Variables variables;
   private final Mistakes mistakes;
 
@@ -39,7 +41,7 @@ public final class XmlNodes {
       return false;
     }
     try (InputStream in = Files.newInputStream(file)) {
-      return new String(in.readNBytes(200), UTF_8).matches("(?s)[\\uFEFF\\s]*<[?!a-z].*");
+      return new String(in.readNBytes(SNIFFED_BYTES), UTF_8).matches("(?s)[\\uFEFF\\s]*<[?!a-z].*");
     } catch (IOException e) {
       return false;
     }
@@ -50,12 +52,13 @@ public final class XmlNodes {
    * out.
    */
   public static Node read(String file, Host host, Variables variables, Mistakes mistakes) {
-    Element document = new Documents(host, variables).read(file);
+    Element document = new Includes(host, variables).read(file);
     return new XmlNodes(variables, mistakes).content(document, new NodeMap(document.location()));
   }
 
   private Node content(Element parent, NodeMap sequence) {
     parent.expect(List.of("job", "jobs"), mistakes);
+    parent.expectAttributes(ATTRIBUTES, mistakes);
     List<Node> entries = new ArrayList<>();
     for (Element child : parent.children()) {
       if (child.name().equals("jobs")) {
@@ -70,6 +73,7 @@ public final class XmlNodes {
   }
 
   private Optional<Node> job(Element job) {
+    job.expectAttributes(ATTRIBUTES, mistakes);
     int known = mistakes.count();
     job.expect(List.of("extractor", "transformer", "loader"), mistakes);
     Draft draft = new Draft();

@@ -107,11 +107,29 @@ public class XmlJobsTest {
                 "job.xml:2: a job file must not have a DOCTYPE"),
             List.of("<job>\n</jobs>", "job.xml:2: not valid XML"),
             List.of("", "not valid XML"),
+            List.of(
+                "<?xml version='1.0' encoding='ANSI'?><job/>",
+                "job.xml:1: unknown encoding 'ANSI'"),
             List.of("<task/>", "job.xml:1: unknown element 'task'"),
             List.of("<jobs>".repeat(1000), "limit of 50 levels"))) {
       assertThat(run(2, bad.get(0)).err(), containsString(bad.get(1)));
       assertThat(trial.sluice(2, "convert", "job.xml").err(), containsString(bad.get(1)));
     }
+  }
+
+  @Test
+  public void anUnknownAttributeIsAMistake() throws IOException {
+    trial.file("in.csv", "1\n");
+    String job = job(csv("n"), CONSOLE);
+    String wrong =
+        job.replace("<job", "<job timzone='UTC'")
+            .replace("</extractor>", "<argument name='skiprows' value='1'/></extractor>");
+    assertThat(
+        run(2, wrong).err(),
+        stringContainsInOrder(
+            "job.xml:1: unknown attribute 'timzone' of job; did you mean 'timezone'?",
+            "job.xml:2: unknown attribute 'value' of argument"));
+    assertThat(run(0, job.replace("<job", "<job xml:lang='en'")).out(), is("n\n1\n"));
   }
 
   @Test

@@ -4,6 +4,7 @@ import static dev.sluice.pipelines.xml.Xml.csv;
 import static dev.sluice.pipelines.xml.Xml.job;
 import static dev.sluice.pipelines.xml.Xml.loader;
 import static dev.sluice.pipelines.xml.Xml.query;
+import static dev.sluice.pipelines.xml.Xml.transformer;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.contains;
 import static org.hamcrest.Matchers.containsString;
@@ -106,6 +107,14 @@ public class XmlTablesTest {
         ResultSet none = connection.createStatement().executeQuery("select word from flat")) {
       assertThat(none.getMetaData().getPrecision(1), is(3));
     }
+  }
+
+  @Test
+  public void aDatePartDoesNotKeepTheLengthOfTheColumnThatItReplaces() throws IOException {
+    TestDatabase db = trial.database(kind);
+    trial.file("in.csv", "1,2015-03-07,15\n");
+    run(0, job(csv("n:integer,date,year:string(2)"), transformer("Date"), TABLE));
+    assertThat(db.query("select n from flat where year > 300"), contains("1"));
   }
 
   @Test

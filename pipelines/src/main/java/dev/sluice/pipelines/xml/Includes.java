@@ -26,7 +26,7 @@ import java.util.regex.Pattern;
  * Reads an XML job file and the local files that it includes. The JDK's own XInclude would fetch
  * URLs, and loses the lines.
  */
-final class Documents {
+final class Includes {
   private static final int MAX_DEPTH = 50;
   private static final int MAX_FILES = 10_000;
   private static final int MAX_BYTES = 32 << 20;
@@ -41,7 +41,7 @@ final class Documents {
   private int files;
   private long bytes;
 
-  Documents(Host host, Variables variables) {
+  Includes(Host host, Variables variables) {
     this.host = host;
     this.variables = variables;
   }
