@@ -5,10 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.sluice.io.jdbc.Database;
 import dev.sluice.io.jdbc.Ddl;
 import dev.sluice.io.jdbc.Session;
-import dev.sluice.io.jdbc.TableName;
 import dev.sluice.io.jdbc.mariadb.MariadbDialect;
 import dev.sluice.io.jdbc.sqlite.SqliteDialect;
-import dev.sluice.model.Digests;
 import dev.sluice.model.schema.DatabaseSchema;
 import dev.sluice.model.schema.ForeignKey;
 import dev.sluice.model.schema.Table;
@@ -17,13 +15,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Tables that refer to themselves or to each other, so that no order of rows satisfies their
  * foreign keys. They are loaded with those keys off. Then the rows that refer to nothing are taken
- * back, by a record of what the tables held before, and the keys go on again.
+ * back, by a {@link Snapshot} of each table, and the keys go on again.
  *
  * <p>Opening and closing can be repeated, as a run that was killed will do.
  *
@@ -65,23 +61,13 @@ public record Circle(Database database, List<Table> tables, List<Table> upserted
     try (Session session = database.open(Database.Access.WRITE)) {
       Ddl ddl = session.dialect().ddl(session);
       session.transactional();
-      for (Table table : tables) {
-        if (upserted.contains(table) && !hasRecord(session, table)) {
-          List<String> columns =
-              Stream.concat(
-                      table.rowKey().stream(),
-                      keysOff(table).stream().flatMap(key -> key.columns().stream()))
-                  .distinct()
-                  .toList();
-          session.execute(
-              "CREATE TABLE "
-                  + recordOf(table)
-                  + " AS SELECT "
-                  + session.dialect().quote(columns)
-                  + " FROM "
-                  + quoted(table.name()));
+      for (Snapshot snapshot : snapshots(session)) {
+        if (!snapshot.exists()) {
+          snapshot.take();
         }
-        for (ForeignKey key : isSqlite() ? List.<ForeignKey>of() : keysOff(table)) {
+      }
+      for (Table table : tables) {
+        for (ForeignKey key : keysDropped(table)) {
           if (exists(session, table, key)) {
             session.execute(ddl.dropForeignKey(table, key));
           }
@@ -104,34 +90,17 @@ public record Circle(Database database, List<Table> tables, List<Table> upserted
     try (Session session =
         new Database(database.dialect(), database.jdbcUrl(), properties, database.shown())
             .open(Database.Access.WRITE)) {
-      List<Table> recorded = new ArrayList<>();
-      for (Table table : upserted) {
-        if (hasRecord(session, table)) {
-          recorded.add(table);
+      List<Snapshot> taken = new ArrayList<>();
+      for (Snapshot snapshot : snapshots(session)) {
+        if (snapshot.exists()) {
+          taken.add(snapshot);
         }
       }
       session.transactional();
-      long changed = 0;
-      for (long deleted = 1; deleted > 0; changed += deleted) {
-        deleted = 0;
-        for (Table table : recorded) {
-          for (ForeignKey key : keysOff(table)) {
-            changed += restoreOldRows(session, table, key);
-            deleted +=
-                session.update(
-                    "DELETE FROM "
-                        + quoted(table.name())
-                        + " WHERE "
-                        + dangles(table, key)
-                        + " AND NOT EXISTS (SELECT 1"
-                        + fromRecord(table)
-                        + ")");
-          }
-        }
-      }
+      long changed = takeBack(taken);
       addKeys(session);
-      for (Table table : recorded) {
-        session.execute("DROP TABLE " + recordOf(table));
+      for (Snapshot snapshot : taken) {
+        snapshot.drop();
       }
       session.commit();
       return changed > 0;
@@ -154,71 +123,37 @@ public record Circle(Database database, List<Table> tables, List<Table> upserted
     return tables.stream().map(Table::name).collect(joining(", "));
   }
 
+  private List<Snapshot> snapshots(Session session) {
+    return upserted.stream().map(table -> new Snapshot(session, table, keysOff(table))).toList();
+  }
+
+  /** Each row that goes may leave others that refer to nothing. */
+  private static long takeBack(List<Snapshot> snapshots) throws SQLException {
+    long changed = 0;
+    long deleted;
+    do {
+      deleted = 0;
+      for (Snapshot snapshot : snapshots) {
+        changed += snapshot.restoreOldRows();
+        deleted += snapshot.deleteNewRows();
+      }
+      changed += deleted;
+    } while (deleted > 0);
+    return changed;
+  }
+
+  private List<ForeignKey> keysDropped(Table table) {
+    return isSqlite() ? List.of() : keysOff(table);
+  }
+
   private void addKeys(Session session) throws SQLException {
-    for (Table table : isSqlite() ? List.<Table>of() : tables) {
-      for (ForeignKey key : keysOff(table)) {
+    for (Table table : tables) {
+      for (ForeignKey key : keysDropped(table)) {
         if (!exists(session, table, key)) {
           session.execute(session.dialect().ddl(session).addForeignKey(table, key));
         }
       }
     }
-  }
-
-  private long restoreOldRows(Session session, Table table, ForeignKey key) throws SQLException {
-    return session.update(
-        "UPDATE "
-            + quoted(table.name())
-            + " SET "
-            + key.columns().stream()
-                .map(
-                    column ->
-                        quoted(column)
-                            + " = (SELECT was."
-                            + quoted(column)
-                            + fromRecord(table)
-                            + ")")
-                .collect(joining(", "))
-            + " WHERE "
-            + dangles(table, key)
-            + " AND EXISTS (SELECT 1"
-            + fromRecord(table)
-            + ")");
-  }
-
-  /** MySQL reads the table that it is changing only through a derived table. */
-  private String dangles(Table table, ForeignKey key) {
-    return key.columns().stream()
-            .map(column -> quoted(column) + " IS NOT NULL AND ")
-            .collect(joining())
-        + "NOT EXISTS (SELECT 1 FROM (SELECT "
-        + (database.dialect() instanceof MariadbDialect ? "DISTINCT " : "")
-        + database.dialect().quote(key.foreignColumns())
-        + " FROM "
-        + quoted(key.foreignTable())
-        + ") sluice_parent WHERE "
-        + matches("sluice_parent", key.foreignColumns(), table, key.columns())
-        + ")";
-  }
-
-  private String fromRecord(Table table) {
-    return " FROM "
-        + recordOf(table)
-        + " was WHERE "
-        + matches("was", table.rowKey(), table, table.rowKey());
-  }
-
-  private String matches(String alias, List<String> theirs, Table table, List<String> own) {
-    return IntStream.range(0, own.size())
-        .mapToObj(
-            i ->
-                alias
-                    + "."
-                    + quoted(theirs.get(i))
-                    + " = "
-                    + quoted(table.name())
-                    + "."
-                    + quoted(own.get(i)))
-        .collect(joining(" AND "));
   }
 
   private boolean exists(Session session, Table table, ForeignKey key) throws SQLException {
@@ -230,19 +165,5 @@ public record Circle(Database database, List<Table> tables, List<Table> upserted
             table.name(),
             key.name())
         > 0;
-  }
-
-  private static boolean hasRecord(Session session, Table table) throws SQLException {
-    return new TableName("", recordOf(table))
-        .among(session.dialect().tables(session, ""))
-        .isPresent();
-  }
-
-  private static String recordOf(Table table) {
-    return "sluice_before_" + Digests.of(table.name()).substring(0, 16);
-  }
-
-  private String quoted(String name) {
-    return database.dialect().quote(name);
   }
 }
