@@ -1,7 +1,5 @@
 package dev.sluice.io.jdbc;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sluice.io.jdbc.schema.Inspector;
 import dev.sluice.io.jdbc.schema.Survey;
 import dev.sluice.model.Mistake;
@@ -50,14 +48,15 @@ public abstract class Ddl {
         "schemas can be read from and applied to SQLite, PostgreSQL, MariaDB and MySQL only");
   }
 
-  /** The most bytes of a name that the database keeps. */
-  public int longestName() {
-    return 128;
+  public NameLimit nameLimit() {
+    return new NameLimit(128, NameLimit.Unit.BYTES);
   }
 
   /** The nearest index that the database has. */
   public Index expressible(Index index, Table table) {
-    return index.as(index.isUnique() ? Index.Kind.UNIQUE : Index.Kind.REGULAR, false);
+    return index
+        .withKind(index.isUnique() ? Index.Kind.UNIQUE : Index.Kind.REGULAR)
+        .withClustered(false);
   }
 
   /** The nearest foreign key that the database has. */
@@ -80,9 +79,14 @@ public abstract class Ddl {
     return true;
   }
 
-  /** Whether a foreign key needs an index, and keeps the types of its columns from changing. */
-  public boolean foreignKeysBindColumns() {
+  /** Whether a foreign key needs an index that starts with its columns. */
+  public boolean indexesForeignKeys() {
     return false;
+  }
+
+  /** Whether a foreign key can stay while one of its columns changes its type. */
+  public boolean keepsForeignKey(TableColumn from, TableColumn to) {
+    return canRefer(from, to);
   }
 
   /** Whether indexes of different tables can have one name. */
@@ -105,11 +109,9 @@ public abstract class Ddl {
 
   /** The same, with only some of the foreign keys as yet. */
   public List<String> create(TableName name, Table table, List<ForeignKey> keys) {
-    List<String> statements =
-        new ArrayList<>(
-            List.of(
-                createTable(
-                    name, table.withForeignKeys(keys), column -> definition(column, table))));
+    List<String> statements = new ArrayList<>();
+    statements.add(
+        createTable(name, table.withForeignKeys(keys), column -> definition(column, table)));
     table.indexes().forEach(index -> statements.addAll(createIndex(name, index, table)));
     return statements;
   }
@@ -156,6 +158,11 @@ public abstract class Ddl {
         + dialect.quote(table)
         + " "
         + body;
+  }
+
+  /** The same, for a table that is there already and has just been altered. */
+  public List<String> addIndex(Index index, Table table, Survey live) {
+    return createIndex(new TableName("", table.name()), index, table);
   }
 
   public String dropIndex(Table table, Index index, Survey live) {
@@ -282,25 +289,15 @@ public abstract class Ddl {
 
   /** Quotes a name, which must not be one that the database would cut short. */
   private String checked(String name) {
-    if (name.isEmpty() || name.getBytes(UTF_8).length > longestName()) {
+    if (name.isEmpty() || !nameLimit().allows(name)) {
       throw new Mistake(
-          "the name '"
-              + name
-              + "' must have from 1 to "
-              + longestName()
-              + " bytes in this database");
+          "the name '" + name + "' must have from 1 to " + nameLimit() + " in this database");
     }
     return dialect.quote(name);
   }
 
   /** A type with the column's size and scale, or the other type if it has no size. */
   protected static String sized(String type, TableColumn column, String ifOpen) {
-    return column.size() == 0
-        ? ifOpen
-        : type
-            + "("
-            + column.size()
-            + (column.type() == ColumnType.DECIMAL ? "," + column.scale() : "")
-            + ")";
+    return column.size() == 0 ? ifOpen : type + column.sizeLabel();
   }
 }

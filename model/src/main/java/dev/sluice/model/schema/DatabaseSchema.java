@@ -1,16 +1,12 @@
 package dev.sluice.model.schema;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.graph.ElementOrder;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.MutableGraph;
 import com.google.common.graph.Traverser;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,33 +42,18 @@ public record DatabaseSchema(String name, List<Table> tables, Map<String, String
    * that refer to each other in a circle.
    */
   public List<List<Table>> parentsFirst() {
-    MutableGraph<String> references =
-        GraphBuilder.directed()
-            .allowsSelfLoops(true)
-            .incidentEdgeOrder(ElementOrder.stable())
-            .build();
-    tables.forEach(table -> references.addNode(table.name()));
-    tables.forEach(
-        table ->
-            table
-                .foreignKeys()
-                .forEach(key -> references.putEdge(table.name(), key.foreignTable())));
-    Map<String, Set<String>> reach = new HashMap<>();
-    references
-        .nodes()
-        .forEach(
-            table ->
-                reach.put(
-                    table,
-                    ImmutableSet.copyOf(Traverser.forGraph(references).breadthFirst(table))));
+    MutableGraph<String> references = GraphBuilder.directed().allowsSelfLoops(true).build();
+    for (Table table : tables) {
+      references.addNode(table.name());
+      table.foreignKeys().forEach(key -> references.putEdge(table.name(), key.foreignTable()));
+    }
     // Tables of one circle reach the same tables, and a child reaches more than its parent.
     Map<Set<String>, List<Table>> groups = new LinkedHashMap<>();
-    tables.forEach(
-        table ->
-            groups
-                .computeIfAbsent(
-                    requireNonNull(reach.get(table.name())), unused -> new ArrayList<>())
-                .add(table));
+    for (Table table : tables) {
+      Set<String> reached =
+          ImmutableSet.copyOf(Traverser.forGraph(references).breadthFirst(table.name()));
+      groups.computeIfAbsent(reached, unused -> new ArrayList<>()).add(table);
+    }
     return groups.entrySet().stream()
         .sorted(Comparator.comparingInt(group -> group.getKey().size()))
         .map(group -> List.copyOf(group.getValue()))

@@ -45,7 +45,15 @@ public record Index(
     return new Index(other, columns, kind, clustered, properties);
   }
 
-  public Index as(Kind otherKind, boolean isClustered) {
-    return new Index(name, columns, otherKind, isClustered, properties);
+  public Index on(List<String> others) {
+    return new Index(name, others, kind, clustered, properties);
+  }
+
+  public Index withKind(Kind other) {
+    return new Index(name, columns, other, clustered, properties);
+  }
+
+  public Index withClustered(boolean isClustered) {
+    return new Index(name, columns, kind, isClustered, properties);
   }
 }

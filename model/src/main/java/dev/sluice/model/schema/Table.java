@@ -39,6 +39,16 @@ public record Table(
     return columns.stream().filter(each -> each.name().equals(column)).findFirst();
   }
 
+  /** The columns of one of the table's own keys or indexes. */
+  public List<TableColumn> columnsOf(List<String> names) {
+    return names.stream().map(each -> column(each).orElseThrow()).toList();
+  }
+
+  /** Whether the table has an index, clustered or not. */
+  public boolean has(Index index) {
+    return indexes.stream().anyMatch(own -> own.withClustered(index.clustered()).equals(index));
+  }
+
   /** The primary key, if there is one, and then the columns of each unique index. */
   public List<List<String>> uniqueKeys() {
     return Stream.concat(
@@ -52,8 +62,7 @@ public record Table(
     return uniqueKeys().stream()
         .filter(
             key ->
-                key.equals(primaryKey)
-                    || key.stream().noneMatch(name -> column(name).orElseThrow().nullable()))
+                key.equals(primaryKey) || columnsOf(key).stream().noneMatch(TableColumn::nullable))
         .findFirst()
         .orElse(List.of());
   }

@@ -32,12 +32,23 @@ public record TableColumn(
     Optional<String> defaultValue,
     boolean identity,
     Map<String, String> properties) {
+  private static final int GUID_CHARACTERS = 36;
+  private static final int BIGINT_DIGITS = 19;
+
+  /** A schema has no time zone. */
+  private static final Conversions IN_UTC = new Conversions(Notation.PLAIN, ZoneOffset.UTC);
+
   public TableColumn {
     properties = ImmutableMap.copyOf(properties);
   }
 
   public TableColumn(String name, ColumnType type, int size, int scale, boolean nullable) {
     this(name, type, size, scale, nullable, Optional.empty(), false, Map.of());
+  }
+
+  /** A column with no size, which allows null. */
+  public TableColumn(String name, ColumnType type) {
+    this(name, type, 0, 0, true);
   }
 
   /** A column that holds any value of a row's column. */
@@ -56,8 +67,12 @@ public record TableColumn(
 
   /** As in "string(50)" and "decimal(10,2)". */
   public String typeLabel() {
-    return type.label()
-        + (size == 0 ? "" : "(" + size + (type == ColumnType.DECIMAL ? "," + scale : "") + ")");
+    return type.label() + sizeLabel();
+  }
+
+  /** As in "(50)" and "(10,2)", or empty if the size is open. */
+  public String sizeLabel() {
+    return size == 0 ? "" : "(" + size + (type == ColumnType.DECIMAL ? "," + scale : "") + ")";
   }
 
   public boolean defaultsToNow() {
@@ -76,7 +91,7 @@ public record TableColumn(
           other.type.kind() == type.kind()
               && (size == 0
                   || (other.type == ColumnType.GUID
-                      ? size >= 36
+                      ? size >= GUID_CHARACTERS
                       : other.size > 0 && size >= other.size));
       case SMALLINT, INTEGER, BIGINT ->
           other.type.kind() == Type.Kind.INT && type.compareTo(other.type) >= 0;
@@ -86,15 +101,43 @@ public record TableColumn(
                   || (other.size > 0
                       && scale >= other.scale
                       && size - scale >= other.size - other.scale)
-              : other.type.kind() == Type.Kind.INT && (size == 0 || size - scale >= 19);
+              : other.type.kind() == Type.Kind.INT && (size == 0 || size - scale >= BIGINT_DIGITS);
       case DATETIME -> other.type == type || other.type == ColumnType.DATE;
       default -> other.type == type;
     };
   }
 
+  /** A value as this column holds it. Throws {@link BadRow} if it would be rounded or cut. */
+  public Object fitted(Object value) {
+    Object typed = IN_UTC.exact(value, valueType());
+    if (size > 0 && typed instanceof String text && text.codePointCount(0, text.length()) > size) {
+      throw BadRow.value(text, "is too long for " + typeLabel());
+    }
+    return typed;
+  }
+
+  public TableColumn named(String other) {
+    return new TableColumn(other, type, size, scale, nullable, defaultValue, identity, properties);
+  }
+
   public TableColumn typedAs(TableColumn other) {
-    return new TableColumn(
-        name, other.type, other.size, other.scale, nullable, defaultValue, identity, properties);
+    return withType(other.type, other.size, other.scale);
+  }
+
+  /** The default and the identity stay as far as the new type can have them. */
+  public TableColumn withType(ColumnType other, int otherSize, int otherScale) {
+    boolean numbered = identity && other.kind() == Type.Kind.INT;
+    TableColumn bare =
+        new TableColumn(
+            name, other, otherSize, otherScale, nullable, Optional.empty(), numbered, properties);
+    if (defaultsToNow()) {
+      return bare.withDefault(other.now());
+    }
+    try {
+      return defaultValue.map(this::fitted).map(bare::defaultingTo).orElse(bare);
+    } catch (BadRow unfit) {
+      return bare;
+    }
   }
 
   public TableColumn withNullable(boolean mayBeNull) {
@@ -107,13 +150,10 @@ public record TableColumn(
 
   /** With a value as the default, in its one spelling. Throws {@link BadRow} if it does not fit. */
   public TableColumn defaultingTo(Object value) {
-    Object typed = new Conversions(Notation.PLAIN, ZoneOffset.UTC).exact(value, valueType());
-    String text =
-        Texts.of(typed instanceof BigDecimal number ? number.stripTrailingZeros() : typed);
-    if (type == ColumnType.STRING && size > 0 && text.codePointCount(0, text.length()) > size) {
-      throw BadRow.value(text, "is too long for " + typeLabel());
-    }
-    return withDefault(Optional.of(text));
+    Object typed = fitted(value);
+    return withDefault(
+        Optional.of(
+            Texts.of(typed instanceof BigDecimal number ? number.stripTrailingZeros() : typed)));
   }
 
   public TableColumn withIdentity(boolean numbered) {

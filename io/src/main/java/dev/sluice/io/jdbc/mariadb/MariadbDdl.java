@@ -1,8 +1,7 @@
 package dev.sluice.io.jdbc.mariadb;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.sluice.io.jdbc.Ddl;
+import dev.sluice.io.jdbc.NameLimit;
 import dev.sluice.io.jdbc.Session;
 import dev.sluice.io.jdbc.TableName;
 import dev.sluice.io.jdbc.schema.Inspector;
@@ -17,8 +16,11 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /** The types and indexes of MariaDB and MySQL. */
@@ -29,13 +31,21 @@ public final class MariadbDdl extends Ddl {
   /** A row holds 65,535 bytes of varchar. */
   private static final int ROW_CHARACTERS = 16_000;
 
+  /** A varchar of up to so many characters stays one, however full its row is. */
+  private static final int SHORT_CHARACTERS = 255;
+
+  private static final int BYTES_PER_CHARACTER = 4;
   private static final int MOST_DIGITS = 65;
+  private static final int MARIADB_PLACES = 38;
+  private static final int MYSQL_PLACES = 30;
 
   private final String exactCollation;
   private final int mostPlaces;
 
   public MariadbDdl(boolean mariadb) {
-    this(mariadb ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin", mariadb ? 38 : 30);
+    this(
+        mariadb ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin",
+        mariadb ? MARIADB_PLACES : MYSQL_PLACES);
   }
 
   private MariadbDdl(String exactCollation, int mostPlaces) {
@@ -46,25 +56,23 @@ public final class MariadbDdl extends Ddl {
 
   /** Statements that both servers take. */
   public static MariadbDdl portable() {
-    return new MariadbDdl("utf8mb4_bin", 30);
+    return new MariadbDdl("utf8mb4_bin", MYSQL_PLACES);
   }
 
   @Override
   protected String type(TableColumn column, Table table) {
 
-    Optional<String> collation =
-        column
-            .property(Survey.COLLATION)
-            .filter(name -> name.matches("\\w+"))
-            .or(
-                () ->
-                    Optional.of(exactCollation)
-                        .filter(unused -> needsExactCollation(column, table)));
-    return bareType(column, table)
-        + collation
-            .filter(unused -> column.type().kind() == Type.Kind.TEXT)
-            .map(name -> " COLLATE " + name)
-            .orElse("");
+    String usual = needsExactCollation(column, table) ? exactCollation : "";
+    return collated(
+        bareType(column, table),
+        column,
+        column.property(Survey.COLLATION).filter(name -> name.matches("\\w+")).orElse(usual));
+  }
+
+  private static String collated(String type, TableColumn column, String collation) {
+    return collation.isEmpty() || column.type().kind() != Type.Kind.TEXT
+        ? type
+        : type + " COLLATE " + collation;
   }
 
   /** The usual collation would take abc, ABC and ábc for one key, and lose two of the rows. */
@@ -76,36 +84,46 @@ public final class MariadbDdl extends Ddl {
   }
 
   private String bareType(TableColumn column, Table table) {
-    boolean indexed = table.widestIndexOn(column.name()) > 0;
-    boolean crowded =
-        !indexed
-            && column.size() > 255
-            && table.columns().stream().mapToLong(TableColumn::size).sum() > ROW_CHARACTERS;
-    int room = room(column, table);
     return switch (column.type()) {
-      case STRING, TEXT ->
-          crowded
-              ? "longtext"
-              : sized("varchar", column, indexed ? "varchar(" + room + ")" : "longtext");
+      case STRING, TEXT -> varying("varchar", "longtext", 1, column, table);
       case GUID -> "char(36)";
-      case DECIMAL ->
-          column.size() == 0 || column.size() > MOST_DIGITS || column.scale() > mostPlaces
-              ? "decimal(" + MOST_DIGITS + "," + mostPlaces + ")"
-              : sized("decimal", column, "");
+      case DECIMAL -> decimal(column);
       case FLOAT -> "double";
       case TIME -> "time(6)";
       case DATETIME, DATETIMETZ -> "datetime(6)";
       case BINARY, BLOB ->
-          table.indexes().stream()
-                  .anyMatch(
-                      index -> index.columns().contains(column.name()) && isSpatial(index, table))
+          isGeometry(column, table)
               ? "geometry"
-              : crowded
-                  ? "longblob"
-                  : sized(
-                      "varbinary", column, indexed ? "varbinary(" + 4 * room + ")" : "longblob");
+              : varying("varbinary", "longblob", BYTES_PER_CHARACTER, column, table);
       case SMALLINT, INTEGER, BIGINT, BOOLEAN, DATE, JSON -> column.type().label();
     };
+  }
+
+  /** An index needs a type with a length, and a row has room for only so much of such types. */
+  private static String varying(
+      String shortType, String longType, int unitsPerCharacter, TableColumn column, Table table) {
+    if (table.widestIndexOn(column.name()) > 0) {
+      return sized(
+          shortType, column, shortType + "(" + unitsPerCharacter * room(column, table) + ")");
+    }
+    boolean crowded =
+        column.size() > SHORT_CHARACTERS
+            && table.columns().stream().mapToLong(TableColumn::size).sum() > ROW_CHARACTERS;
+    return crowded ? longType : sized(shortType, column, longType);
+  }
+
+  /** One that is too wide keeps its scale if it can, which leaves it the most whole digits. */
+  private String decimal(TableColumn column) {
+    if (column.size() > 0 && column.size() <= MOST_DIGITS && column.scale() <= mostPlaces) {
+      return "decimal" + column.sizeLabel();
+    }
+    int places = column.size() == 0 ? mostPlaces : Math.min(column.scale(), mostPlaces);
+    return "decimal(" + MOST_DIGITS + "," + places + ")";
+  }
+
+  private static boolean isGeometry(TableColumn column, Table table) {
+    return table.indexes().stream()
+        .anyMatch(index -> index.columns().contains(column.name()) && isSpatial(index, table));
   }
 
   /** A column's share of the widest index that it is in. */
@@ -135,8 +153,7 @@ public final class MariadbDdl extends Ddl {
 
   @Override
   public Index expressible(Index index, Table table) {
-    List<TableColumn> columns =
-        index.columns().stream().map(name -> table.column(name).orElseThrow()).toList();
+    List<TableColumn> columns = table.columnsOf(index.columns());
     // The columns of a fulltext index must have one collation.
     boolean words =
         index.kind() == Index.Kind.FULLTEXT
@@ -144,7 +161,7 @@ public final class MariadbDdl extends Ddl {
             && columns.stream().map(column -> needsExactCollation(column, table)).distinct().count()
                 == 1;
     return words || isSpatial(index, table)
-        ? index.as(index.kind(), false)
+        ? index.withClustered(false)
         : super.expressible(index, table);
   }
 
@@ -170,8 +187,13 @@ public final class MariadbDdl extends Ddl {
   }
 
   @Override
-  public boolean foreignKeysBindColumns() {
+  public boolean indexesForeignKeys() {
     return true;
+  }
+
+  @Override
+  public boolean keepsForeignKey(TableColumn from, TableColumn to) {
+    return from.typeLabel().equals(to.typeLabel());
   }
 
   @Override
@@ -181,31 +203,52 @@ public final class MariadbDdl extends Ddl {
 
   @Override
   public List<String> createIndex(TableName name, Index index, Table table) {
-    List<TableColumn> columns =
-        index.columns().stream().map(column -> table.column(column).orElseThrow()).toList();
+    return List.of(createIndex(name, index, table, column -> column.type() == ColumnType.JSON));
+  }
+
+  /** A column that was made with no index on it has a long type, and keeps that. */
+  @Override
+  public List<String> addIndex(Index index, Table table, Survey live) {
+    Map<String, Survey.Spelling> old = live.of(table).spellings();
+    Predicate<TableColumn> wasLong =
+        column ->
+            old.containsKey(column.name())
+                && live.of(table).spelling(column.name()).type().matches("\\w*(text|blob)");
+    Predicate<TableColumn> isLong =
+        column -> column.type() == ColumnType.JSON || (isOpen(column) && wasLong.test(column));
+    return List.of(createIndex(new TableName("", table.name()), index, table, isLong));
+  }
+
+  /** A regular index that would be too wide takes only the start of its wide columns. */
+  private String createIndex(
+      TableName name, Index index, Table table, Predicate<TableColumn> isLong) {
+    ToIntFunction<TableColumn> width =
+        column -> {
+          if (isLong.test(column)) {
+            return Integer.MAX_VALUE;
+          }
+          return isOpen(column) ? room(column, table) : column.size();
+        };
+    List<TableColumn> columns = table.columnsOf(index.columns());
+    boolean regular = index.kind() == Index.Kind.REGULAR;
     boolean tooWide =
-        index.kind() == Index.Kind.REGULAR
-            && columns.stream()
-                    .mapToLong(
-                        column ->
-                            column.type() == ColumnType.JSON ? Integer.MAX_VALUE : column.size())
-                    .sum()
-                > INDEXED_CHARACTERS;
-    String body =
-        columns.stream()
-            .map(
-                column ->
-                    dialect.quote(column.name())
-                        + (tooWide
-                                && (column.type() == ColumnType.JSON
-                                    || (column.type().hasLength()
-                                        && column.size() > room(column, table)))
-                            ? "(" + room(column, table) + ")"
-                            : ""))
-            .collect(joining(", ", "(", ")"));
-    return List.of(
-        createIndex(
-            index.kind() == Index.Kind.REGULAR ? "" : index.kind() + " ", name, index, body));
+        regular && columns.stream().mapToLong(width::applyAsInt).sum() > INDEXED_CHARACTERS;
+    StringJoiner body = new StringJoiner(", ", "(", ")");
+    for (TableColumn column : columns) {
+      int room = room(column, table);
+      boolean cut =
+          tooWide && column.type() != ColumnType.DECIMAL && width.applyAsInt(column) > room;
+      body.add(dialect.quote(column.name()) + (cut ? "(" + room + ")" : ""));
+    }
+    return createIndex(regular ? "" : index.kind() + " ", name, index, body.toString());
+  }
+
+  /** Whether a column holds text or bytes of any length. */
+  private static boolean isOpen(TableColumn column) {
+    return switch (column.type()) {
+      case STRING, TEXT, BINARY, BLOB -> column.size() == 0;
+      default -> false;
+    };
   }
 
   @Override
@@ -225,12 +268,7 @@ public final class MariadbDdl extends Ddl {
     String type = from.typeLabel().equals(to.typeLabel()) ? own.type() : bareType(to, table);
     return List.of(
         "MODIFY COLUMN "
-            + definition(
-                to,
-                type
-                    + (own.collation().isEmpty() || to.type().kind() != Type.Kind.TEXT
-                        ? ""
-                        : " COLLATE " + own.collation()))
+            + definition(to, collated(type, to, own.collation()))
             + (own.comment().isEmpty() ? "" : " COMMENT " + literal(own.comment())));
   }
 
@@ -244,9 +282,11 @@ public final class MariadbDdl extends Ddl {
   protected String defaultOf(TableColumn column) {
     String plain = super.defaultOf(column);
     if (column.defaultsToNow()) {
-      return column.type() == ColumnType.DATE
-          ? "(CURRENT_DATE)"
-          : column.type() == ColumnType.TIME ? "(CURRENT_TIME(6))" : "CURRENT_TIMESTAMP(6)";
+      return switch (column.type()) {
+        case DATE -> "(CURRENT_DATE)";
+        case TIME -> "(CURRENT_TIME(6))";
+        default -> "CURRENT_TIMESTAMP(6)";
+      };
     }
     return column.size() == 0
             && Set.of(Type.Kind.TEXT, Type.Kind.BYTES, Type.Kind.JSON)
@@ -270,7 +310,7 @@ public final class MariadbDdl extends Ddl {
   }
 
   @Override
-  public int longestName() {
-    return 64;
+  public NameLimit nameLimit() {
+    return new NameLimit(64, NameLimit.Unit.CHARACTERS);
   }
 }

@@ -1,16 +1,13 @@
 package dev.sluice.io.jdbc.mariadb;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.Maps;
 import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.schema.CatalogEntry;
 import dev.sluice.io.jdbc.schema.Inspector;
 import dev.sluice.io.jdbc.schema.Survey;
 import dev.sluice.io.jdbc.schema.TableDraft;
 import dev.sluice.model.Mistake;
 import dev.sluice.model.Type;
 import dev.sluice.model.schema.ColumnType;
-import dev.sluice.model.schema.ForeignKey;
 import dev.sluice.model.schema.Index;
 import dev.sluice.model.schema.Table;
 import dev.sluice.model.schema.TableColumn;
@@ -19,15 +16,58 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the connection's database from the information schema of MariaDB and MySQL. */
 final class MariadbInspector extends Inspector {
-  private static final String THIS_TABLE = " WHERE table_schema = database() AND table_name = ?";
+  private static final int UNSIGNED_BIGINT_DIGITS = 20;
   private static final Pattern LITERAL =
       Pattern.compile("(?s)(?:_\\w+)?'((?:[^'\\\\]++|\\\\.|'')*+)'");
   private static final Pattern ESCAPE = Pattern.compile("(?s)\\\\.|''");
+
+  private static final String CONTENTS =
+      """
+      SELECT table_name, CASE table_type WHEN 'VIEW' THEN 'view' WHEN 'SEQUENCE' THEN 'sequence' ELSE 'table' END
+      FROM information_schema.tables WHERE table_schema = database()
+      UNION ALL SELECT trigger_name, 'trigger' FROM information_schema.triggers WHERE trigger_schema = database()
+      ORDER BY 1
+      """;
+  private static final String COLUMNS =
+      """
+      SELECT column_name AS name, column_type, is_nullable = 'YES' AS nullable, column_default,
+        column_default IS NOT NULL AS has_default, lower(extra) AS extra, collation_name, column_comment
+      FROM information_schema.columns WHERE table_schema = database() AND table_name = ? ORDER BY ordinal_position
+      """;
+  private static final String MARIADB_CHECKS =
+      """
+      SELECT constraint_name AS name, check_clause FROM information_schema.check_constraints
+      WHERE constraint_schema = database() AND table_name = ?
+      """;
+  private static final String MYSQL_CHECKS =
+      """
+      SELECT constraint_name AS name, '' AS check_clause FROM information_schema.table_constraints
+      WHERE table_schema = database() AND table_name = ? AND constraint_type = 'CHECK'
+      """;
+  private static final String INDEXES =
+      """
+      SELECT index_name AS name, column_name, non_unique, index_type, sub_part IS NOT NULL AS prefixed
+      FROM information_schema.statistics WHERE table_schema = database() AND table_name = ?
+      ORDER BY index_name, seq_in_index
+      """;
+  // Each side names the table, or else the server would open all of them.
+  private static final String FOREIGN_KEYS =
+      """
+      SELECT k.constraint_name AS name, k.column_name AS own_column,
+        concat(if(k.referenced_table_schema = k.table_schema, '', concat(k.referenced_table_schema, '.')), k.referenced_table_name) AS foreign_table,
+        k.referenced_column_name AS foreign_column, r.delete_rule AS on_delete, r.update_rule AS on_update
+      FROM information_schema.key_column_usage k
+      JOIN information_schema.referential_constraints r ON r.constraint_name = k.constraint_name
+      WHERE k.table_schema = database() AND k.table_name = ? AND k.referenced_table_name IS NOT NULL
+        AND r.constraint_schema = database() AND r.table_name = ?
+      ORDER BY k.constraint_name, k.ordinal_position
+      """;
 
   MariadbInspector(Session session) {
     super(session);
@@ -59,7 +99,7 @@ final class MariadbInspector extends Inspector {
           case "json" -> ColumnType.JSON;
           default -> null;
         };
-    return type == null ? Optional.empty() : typed(name, type, sqlType);
+    return type == null ? Optional.empty() : Optional.of(typed(name, type, sqlType));
   }
 
   @Override
@@ -67,162 +107,99 @@ final class MariadbInspector extends Inspector {
     if (session.texts("SELECT database()").isEmpty()) {
       throw new Mistake("the URL must name a database, as in mariadb://user@host/shop");
     }
-    return session.query(
-        """
-        SELECT table_name, CASE table_type WHEN 'VIEW' THEN 'view' WHEN 'SEQUENCE' THEN 'sequence' ELSE 'table' END
-        FROM information_schema.tables WHERE table_schema = database()
-        UNION ALL SELECT trigger_name, 'trigger' FROM information_schema.triggers WHERE trigger_schema = database()
-        ORDER BY 1
-        """,
-        row -> new Named(row.getString(1), row.getString(2)));
+    return named(CONTENTS);
   }
 
   @Override
   protected void describe(TableDraft table) throws SQLException {
     boolean mariadb = MariadbDialect.isMariadb(session);
-    List<List<String>> checks =
-        new ArrayList<>(
-            rows(
-                mariadb
-                    ? "SELECT constraint_name, check_clause FROM"
-                        + " information_schema.check_constraints WHERE constraint_schema ="
-                        + " database() AND table_name = ?"
-                    : "SELECT constraint_name, '' FROM information_schema.table_constraints"
-                        + THIS_TABLE
-                        + " AND constraint_type = 'CHECK'",
-                table.name()));
-    for (List<String> row :
-        rows(
-            "SELECT column_name, column_type, is_nullable, column_default, lower(extra),"
-                + " collation_name, column_comment, column_default IS NULL FROM"
-                + " information_schema.columns"
-                + THIS_TABLE
-                + " ORDER BY ordinal_position",
-            table.name())) {
+    List<CatalogEntry> checks =
+        new ArrayList<>(entries(mariadb ? MARIADB_CHECKS : MYSQL_CHECKS, table.name()));
+    for (CatalogEntry column : entries(COLUMNS, table.name())) {
       // MariaDB's json is longtext with such a check.
-      boolean json =
-          checks.removeIf(
-              check ->
-                  check.get(1).equals("json_valid(" + session.dialect().quote(row.get(0)) + ")"));
-      // MySQL gives a literal default without its quotes.
-      boolean bare =
-          !mariadb && row.get(7).equals("0") && !row.get(4).contains("default_generated");
+      String validity = "json_valid(" + session.dialect().quote(column.name()) + ")";
+      boolean json = checks.removeIf(check -> check.text("check_clause").equals(validity));
       addColumn(
           table,
-          row,
-          json ? "json" : row.get(1),
-          bare ? "'" + row.get(3).replace("\\", "\\\\").replace("'", "''") + "'" : row.get(3));
+          column,
+          json ? "json" : column.text("column_type"),
+          mariadb ? column.text("column_default") : mysqlDefault(column));
     }
-    for (List<String> check : checks) {
-      table.omit("", "the CHECK constraint " + check.get(0) + " is left out");
-      table.handleWithCare(check.get(0));
+    for (CatalogEntry check : checks) {
+      table.omit("the CHECK constraint " + check.name() + " is left out");
+      // A column's own check has the column's name.
+      table.handleWithCare(check.name());
     }
-    readIndexes(table);
-    readForeignKeys(table);
+    entries(INDEXES, table.name()).forEach(index -> addIndex(table, index));
+    entries(FOREIGN_KEYS, table.name(), table.name())
+        .forEach(key -> table.add(key.foreignKey(Map.of())));
+  }
+
+  /** MySQL gives a literal default without its quotes. */
+  private static String mysqlDefault(CatalogEntry column) {
+    String given = column.text("column_default");
+    return column.flag("has_default") && !column.text("extra").contains("default_generated")
+        ? "'" + given.replace("\\", "\\\\").replace("'", "''") + "'"
+        : given;
   }
 
   private static void addColumn(
-      TableDraft table, List<String> row, String sqlType, String defaultSql) {
-    String name = row.get(0);
-    String extra = row.get(4);
+      TableDraft table, CatalogEntry entry, String sqlType, String defaultSql) {
+    String name = entry.name();
+    String extra = entry.text("extra");
+    ColumnType nearest =
+        sqlType.matches("(multi)?(point|linestring|polygon)|geom.*")
+            ? ColumnType.BLOB
+            : ColumnType.TEXT;
     TableColumn column =
-        column(name, sqlType)
-            .orElseGet(
-                () ->
-                    substitute(
-                        table,
-                        name,
-                        sqlType,
-                        sqlType.matches("(multi)?(point|linestring|polygon)|geom.*")
-                            ? ColumnType.BLOB
-                            : ColumnType.TEXT));
+        column(name, sqlType).orElseGet(() -> table.substitute(name, sqlType, nearest));
     if (extra.matches(".*(virtual|stored|persistent).*")) {
-      table.omit(name, "the formula that computes it is left out");
+      table.omitFormula(name);
     } else if (extra.contains("on update")) {
       table.omit(name, "its ON UPDATE clause is left out");
     }
     table.add(
         column
-            .withNullable(row.get(2).equals("YES"))
+            .withNullable(entry.flag("nullable"))
             .withIdentity(
                 extra.contains("auto_increment") && column.type().kind() == Type.Kind.INT),
-        new Survey.Spelling(sqlType, row.get(5), row.get(6)),
+        new Survey.Spelling(sqlType, entry.text("collation_name"), entry.text("column_comment")),
         defaultSql.replaceFirst("^b'([01])'$", "$1"),
         MariadbInspector::text);
   }
 
   private static Optional<String> text(String sql) {
     Matcher literal = LITERAL.matcher(sql);
-    return !literal.matches()
-        ? Optional.empty()
-        : Optional.of(
-            ESCAPE
-                .matcher(literal.group(1))
-                .replaceAll(
-                    escape ->
-                        Matcher.quoteReplacement(
-                            switch (escape.group().charAt(1)) {
-                              case 'n' -> "\n";
-                              case 'r' -> "\r";
-                              case 't' -> "\t";
-                              case '0' -> "\0";
-                              case 'Z' -> "\u001a";
-                              default -> escape.group().substring(1);
-                            })));
+    return literal.matches()
+        ? Optional.of(ESCAPE.matcher(literal.group(1)).replaceAll(MariadbInspector::unescaped))
+        : Optional.empty();
   }
 
-  private void readIndexes(TableDraft table) throws SQLException {
-    for (List<List<String>> parts :
-        groups(
-            "SELECT index_name, column_name, non_unique, index_type, sub_part FROM"
-                + " information_schema.statistics"
-                + THIS_TABLE
-                + " ORDER BY index_name, seq_in_index",
-            table.name())) {
-      List<String> first = parts.get(0);
-      Index.Kind kind =
-          first.get(3).matches("FULLTEXT|SPATIAL")
-              ? Index.Kind.valueOf(first.get(3))
-              : first.get(2).equals("0") ? Index.Kind.UNIQUE : Index.Kind.REGULAR;
-      if (kind == Index.Kind.UNIQUE && !String.join("", cells(parts, 4)).isEmpty()) {
-        table.omit("", "the prefix lengths of the index " + first.get(0) + " are left out");
-      }
-      if (first.get(0).equals("PRIMARY")) {
-        table.primaryKey(first.get(0), cells(parts, 1));
-      } else {
-        table.add(new Index(first.get(0), cells(parts, 1), kind, false), false);
-      }
+  private static String unescaped(MatchResult escape) {
+    return switch (escape.group().charAt(1)) {
+      case 'n' -> "\n";
+      case 'r' -> "\r";
+      case 't' -> "\t";
+      case '0' -> "\0";
+      case 'Z' -> "\u001a";
+      default -> Matcher.quoteReplacement(escape.group().substring(1));
+    };
+  }
+
+  private static void addIndex(TableDraft table, CatalogEntry index) {
+    Index.Kind kind =
+        switch (index.text("index_type")) {
+          case "FULLTEXT" -> Index.Kind.FULLTEXT;
+          case "SPATIAL" -> Index.Kind.SPATIAL;
+          default -> index.flag("non_unique") ? Index.Kind.REGULAR : Index.Kind.UNIQUE;
+        };
+    if (kind == Index.Kind.UNIQUE && index.flag("prefixed")) {
+      table.omit("the prefix lengths of the index " + index.name() + " are left out");
     }
-  }
-
-  private void readForeignKeys(TableDraft table) throws SQLException {
-    Map<String, List<String>> rules =
-        Maps.uniqueIndex(
-            rows(
-                "SELECT constraint_name, delete_rule, update_rule FROM"
-                    + " information_schema.referential_constraints WHERE constraint_schema ="
-                    + " database() AND table_name = ?",
-                table.name()),
-            row -> row.get(0));
-    for (List<List<String>> parts :
-        groups(
-            "SELECT constraint_name, column_name, concat(if(referenced_table_schema = table_schema,"
-                + " '', concat(referenced_table_schema, '.')), referenced_table_name),"
-                + " referenced_column_name FROM information_schema.key_column_usage"
-                + THIS_TABLE
-                + " AND referenced_table_name IS NOT NULL ORDER BY constraint_name,"
-                + " ordinal_position",
-            table.name())) {
-      List<String> rule = requireNonNull(rules.get(parts.get(0).get(0)));
-      table.add(
-          new ForeignKey(
-              rule.get(0),
-              cells(parts, 1),
-              parts.get(0).get(2),
-              cells(parts, 3),
-              ForeignKey.Action.parse(rule.get(1)),
-              ForeignKey.Action.parse(rule.get(2)),
-              Map.of()));
+    if (index.name().equals("PRIMARY")) {
+      table.primaryKey(index.name(), index.texts("column_name"));
+    } else {
+      table.add(new Index(index.name(), index.texts("column_name"), kind, false));
     }
   }
 
@@ -233,45 +210,29 @@ final class MariadbInspector extends Inspector {
   protected Table portable(Table table, Survey.Details details) throws SQLException {
     List<TableColumn> columns = new ArrayList<>();
     for (TableColumn column : table.columns()) {
-      String sqlType = details.spelling(column.name()).type();
-      String beyond =
-          sqlType.equals("tinyint(1)")
-              ? " NOT IN (0, 1)"
-              : sqlType.matches("bigint.*unsigned.*|bit\\(64\\)") ? " > " + Long.MAX_VALUE : "";
-      boolean overflows =
-          !beyond.isEmpty()
-              && session.number(
-                      "SELECT EXISTS (SELECT 1 FROM "
-                          + session.dialect().quote(table.name())
-                          + " WHERE "
-                          + session.dialect().quote(column.name())
-                          + beyond
-                          + ")")
-                  > 0;
-      columns.add(
-          !overflows
-              ? column
-              : column.type() == ColumnType.BOOLEAN
-                  ? column
-                      .typedAs(new TableColumn("", ColumnType.SMALLINT, 0, 0, true))
-                      .withDefault(
-                          column.defaultValue().map(flag -> flag.equals("true") ? "1" : "0"))
-                  : column
-                      .typedAs(new TableColumn("", ColumnType.DECIMAL, 20, 0, true))
-                      .withIdentity(false));
+      columns.add(roomy(table, column, details.spelling(column.name()).type()));
     }
     return table
         .withColumns(columns)
-        .withIndexes(
-            table.indexes().stream()
-                .filter(
-                    index ->
-                        index.kind() != Index.Kind.REGULAR
-                            || table.foreignKeys().stream()
-                                .noneMatch(
-                                    key ->
-                                        key.name().equals(index.name())
-                                            && key.columns().equals(index.columns())))
-                .toList());
+        .withIndexes(table.indexes().stream().filter(index -> !isImplied(index, table)).toList());
+  }
+
+  private TableColumn roomy(Table table, TableColumn column, String sqlType) throws SQLException {
+    String name = session.dialect().quote(column.name());
+    if (sqlType.equals("tinyint(1)") && hasRow(session, table, name + " NOT IN (0, 1)")) {
+      return column.withType(ColumnType.SMALLINT, 0, 0);
+    }
+    if (sqlType.matches("bigint.*unsigned.*|bit\\(64\\)")
+        && hasRow(session, table, name + " > " + Long.MAX_VALUE)) {
+      return column.withType(ColumnType.DECIMAL, UNSIGNED_BIGINT_DIGITS, 0);
+    }
+    return column;
+  }
+
+  private static boolean isImplied(Index index, Table table) {
+    return index.kind() == Index.Kind.REGULAR
+        && table.foreignKeys().stream()
+            .anyMatch(
+                key -> key.name().equals(index.name()) && key.columns().equals(index.columns()));
   }
 }

@@ -3,6 +3,7 @@ package dev.sluice.io.jdbc.postgres;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.io.jdbc.Ddl;
+import dev.sluice.io.jdbc.NameLimit;
 import dev.sluice.io.jdbc.Session;
 import dev.sluice.io.jdbc.TableName;
 import dev.sluice.io.jdbc.schema.Inspector;
@@ -66,14 +67,13 @@ public final class PostgresDdl extends Ddl {
   }
 
   @Override
-  public int longestName() {
-    return 63;
+  public NameLimit nameLimit() {
+    return new NameLimit(63, NameLimit.Unit.BYTES);
   }
 
   @Override
   public Index expressible(Index index, Table table) {
-    Stream<TableColumn> columns =
-        index.columns().stream().map(name -> table.column(name).orElseThrow());
+    Stream<TableColumn> columns = table.columnsOf(index.columns()).stream();
     boolean possible =
         switch (index.kind()) {
           case FULLTEXT ->
@@ -88,7 +88,7 @@ public final class PostgresDdl extends Ddl {
             .filter(other -> other.clustered() && other.kind() != Index.Kind.FULLTEXT)
             .limit(1)
             .anyMatch(index::equals);
-    return index.as(possible ? index.kind() : Index.Kind.REGULAR, clustered);
+    return index.withKind(possible ? index.kind() : Index.Kind.REGULAR).withClustered(clustered);
   }
 
   @Override
@@ -123,26 +123,36 @@ public final class PostgresDdl extends Ddl {
 
   @Override
   public List<String> alter(Table from, Table to, Survey live) {
-    List<String> statements = new ArrayList<>(super.alter(from, to, live));
-    for (TableColumn column : to.columns()) {
-      if (column.identity()
-          && from.column(column.name()).filter(old -> !old.identity()).isPresent()) {
-        statements.add(
-            "SELECT setval(pg_get_serial_sequence("
-                + literal(dialect.quote(to.name()))
-                + ", "
-                + literal(column.name())
-                + "), greatest(max("
-                + dialect.quote(column.name())
-                + "), 0) + 1, false) FROM "
-                + dialect.quote(to.name()));
-      }
-    }
+    List<String> statements = new ArrayList<>();
+    numberedOnlyIn(from, to).forEach(column -> statements.add(stopNumbering(from, column)));
+    statements.addAll(super.alter(from, to, live));
+    numberedOnlyIn(to, from).forEach(column -> statements.add(numberPastRows(to, column)));
     to.indexes().stream()
-        .filter(
-            index -> index.clustered() && from.indexes().contains(index.as(index.kind(), false)))
+        .filter(index -> index.clustered() && from.indexes().contains(index.withClustered(false)))
         .forEach(index -> statements.add(cluster(to, index)));
     return statements;
+  }
+
+  /** The identity columns of one state of a table that are ordinary columns in the other. */
+  private static Stream<String> numberedOnlyIn(Table one, Table other) {
+    return one.columns().stream()
+        .filter(TableColumn::identity)
+        .map(TableColumn::name)
+        .filter(name -> other.column(name).filter(column -> !column.identity()).isPresent());
+  }
+
+  /**
+   * The column is an identity or else a serial. Neither can go in the statement that retypes it.
+   */
+  private String stopNumbering(Table table, String column) {
+    String alter = "ALTER COLUMN " + dialect.quote(column);
+    return alterTable(table, List.of(alter + " DROP IDENTITY IF EXISTS", alter + " DROP DEFAULT"));
+  }
+
+  private String numberPastRows(Table table, String column) {
+    String name = dialect.quote(table.name());
+    return "SELECT setval(pg_get_serial_sequence(%s, %s), greatest(max(%s), 0) + 1, false) FROM %s"
+        .formatted(literal(name), literal(column), dialect.quote(column), name);
   }
 
   @Override

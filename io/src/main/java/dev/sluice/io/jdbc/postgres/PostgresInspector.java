@@ -1,12 +1,12 @@
 package dev.sluice.io.jdbc.postgres;
 
 import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.schema.CatalogEntry;
 import dev.sluice.io.jdbc.schema.Inspector;
 import dev.sluice.io.jdbc.schema.Survey;
 import dev.sluice.io.jdbc.schema.TableDraft;
 import dev.sluice.model.Type;
 import dev.sluice.model.schema.ColumnType;
-import dev.sluice.model.schema.ForeignKey;
 import dev.sluice.model.schema.Index;
 import dev.sluice.model.schema.TableColumn;
 import dev.sluice.model.value.Texts;
@@ -40,20 +40,21 @@ final class PostgresInspector extends Inspector {
 
   private static final String COLUMNS =
       """
-      SELECT attname, CASE WHEN typtype = 'd' THEN format_type(typbasetype, typtypmod) ELSE format_type(atttypid, atttypmod) END,
-        attnotnull::int, pg_get_expr(adbin, adrelid), attidentity, attgenerated, CASE WHEN typtype = 'd' THEN typname END,
-        (attcollation <> typcollation)::int
+      SELECT attname AS name, CASE WHEN typtype = 'd' THEN format_type(typbasetype, typtypmod) ELSE format_type(atttypid, atttypmod) END AS type,
+        attnotnull::int AS required, pg_get_expr(adbin, adrelid) AS default_sql, (attidentity <> '')::int AS numbered,
+        (attgenerated <> '')::int AS computed, CASE WHEN typtype = 'd' THEN typname END AS domain_name,
+        (attcollation <> typcollation)::int AS collated
       FROM pg_attribute JOIN pg_type t ON t.oid = atttypid LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum
       WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum
       """;
 
   private static final String INDEXES =
       """
-      SELECT relname, CASE WHEN indpred IS NULL AND NOT indisexclusion AND indisvalid THEN attname END,
-        CASE WHEN indpred IS NULL THEN pg_get_indexdef(indexrelid, place + 1, true) END, amname,
-        indisprimary::int, indisunique::int, indisclustered::int,
-        EXISTS (SELECT FROM pg_constraint WHERE conindid = indexrelid AND contype = 'u')::int,
-        (indoption[place] <> 0 OR indnatts > indnkeyatts)::int
+      SELECT relname AS name, CASE WHEN indpred IS NULL AND NOT indisexclusion AND indisvalid THEN attname END AS column_name,
+        CASE WHEN indpred IS NULL THEN pg_get_indexdef(indexrelid, place + 1, true) END AS formula, amname AS method,
+        indisprimary::int AS is_primary, indisunique::int AS is_unique, indisclustered::int AS clustered,
+        EXISTS (SELECT FROM pg_constraint WHERE conindid = indexrelid AND contype = 'u')::int AS of_constraint,
+        (indoption[place] <> 0 OR indnatts > indnkeyatts)::int AS has_options
       FROM pg_index JOIN pg_class c ON c.oid = indexrelid JOIN pg_am a ON a.oid = relam
       CROSS JOIN generate_series(0, indnkeyatts - 1) place
       LEFT JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[place]
@@ -62,8 +63,12 @@ final class PostgresInspector extends Inspector {
 
   private static final String FOREIGN_KEYS =
       """
-      SELECT conname, own.attname, CASE WHEN relnamespace = connamespace THEN relname ELSE confrelid::regclass::text END,
-        other.attname, confdeltype, confupdtype, condeferrable::int, condeferred::int
+      WITH actions(code, words) AS (VALUES ('a', 'NO ACTION'), ('r', 'RESTRICT'), ('c', 'CASCADE'), ('n', 'SET NULL'), ('d', 'SET DEFAULT'))
+      SELECT conname AS name, own.attname AS own_column,
+        CASE WHEN relnamespace = connamespace THEN relname ELSE confrelid::regclass::text END AS foreign_table,
+        other.attname AS foreign_column, (SELECT words FROM actions WHERE code = confdeltype::text) AS on_delete,
+        (SELECT words FROM actions WHERE code = confupdtype::text) AS on_update,
+        condeferrable::int AS is_deferrable, condeferred::int AS is_deferred
       FROM pg_constraint JOIN pg_class c ON c.oid = confrelid
       CROSS JOIN unnest(conkey, confkey) WITH ORDINALITY pair(here, there, place)
       JOIN pg_attribute own ON own.attrelid = conrelid AND own.attnum = here
@@ -84,8 +89,8 @@ final class PostgresInspector extends Inspector {
 
   static Optional<TableColumn> column(String name, String sqlType) {
     if (PostgresDdl.GEOMETRIES.contains(sqlType)) {
-      return typed(name, ColumnType.TEXT, "")
-          .map(column -> column.withProperty(PostgresDdl.GEOMETRY, sqlType));
+      return Optional.of(
+          new TableColumn(name, ColumnType.TEXT).withProperty(PostgresDdl.GEOMETRY, sqlType));
     }
     ColumnType type =
         switch (PostgresTypes.unsized(sqlType)) {
@@ -102,99 +107,85 @@ final class PostgresInspector extends Inspector {
                 : ColumnType.holding(held.kind());
           }
         };
-    return type == null ? Optional.empty() : typed(name, type, sqlType);
+    return type == null ? Optional.empty() : Optional.of(typed(name, type, sqlType));
   }
 
   @Override
   protected List<Named> contents() throws SQLException {
-    return session.query(CONTENTS, row -> new Named(row.getString(1), row.getString(2)));
+    return named(CONTENTS);
   }
 
   @Override
   protected void describe(TableDraft table) throws SQLException {
     String name = session.dialect().quote(table.name());
-    rows(COLUMNS, name).forEach(row -> addColumn(table, row));
-    groups(INDEXES, name).forEach(parts -> addIndex(table, parts));
-    for (List<List<String>> parts : groups(FOREIGN_KEYS, name)) {
-      List<String> first = parts.get(0);
-      table.add(
-          new ForeignKey(
-              first.get(0),
-              cells(parts, 1),
-              first.get(2),
-              cells(parts, 3),
-              action(first.get(4)),
-              action(first.get(5)),
-              first.get(6).equals("0")
-                  ? Map.of()
-                  : Map.of(
-                      first.get(7).equals("0") ? PostgresDdl.DEFERRABLE : PostgresDdl.DEFERRED,
-                      "true")));
-    }
-    session.texts(RULES, name, name, name).forEach(rule -> table.omit("", rule + " is left out"));
+    entries(COLUMNS, name).forEach(column -> addColumn(table, column));
+    entries(INDEXES, name).forEach(index -> addIndex(table, index));
+    entries(FOREIGN_KEYS, name).forEach(key -> table.add(key.foreignKey(timing(key))));
+    session.texts(RULES, name, name, name).forEach(rule -> table.omit(rule + " is left out"));
   }
 
-  private static void addColumn(TableDraft table, List<String> row) {
-    String name = row.get(0);
-    String sqlType = row.get(1);
+  private static Map<String, String> timing(CatalogEntry key) {
+    return key.flag("is_deferrable")
+        ? Map.of(key.flag("is_deferred") ? PostgresDdl.DEFERRED : PostgresDdl.DEFERRABLE, "true")
+        : Map.of();
+  }
+
+  private static void addColumn(TableDraft table, CatalogEntry entry) {
+    String name = entry.name();
+    String sqlType = entry.text("type");
+    boolean array = sqlType.endsWith("[]");
     TableColumn column =
         column(name, sqlType)
             .orElseGet(
-                () ->
-                    substitute(
-                        table,
-                        name,
-                        sqlType,
-                        sqlType.endsWith("[]") ? ColumnType.JSON : ColumnType.TEXT));
-    boolean computed = !row.get(5).isEmpty();
-    if (computed) {
-      table.omit(name, "the formula that computes it is left out");
+                () -> table.substitute(name, sqlType, array ? ColumnType.JSON : ColumnType.TEXT));
+    if (entry.flag("computed")) {
+      table.omitFormula(name);
     }
-    if (!row.get(6).isEmpty()) {
-      table.omit(name, "its domain " + row.get(6) + " is taken as " + column.typeLabel());
+    String domain = entry.text("domain_name");
+    if (!domain.isEmpty()) {
+      table.omit(name, "its domain " + domain + " is taken as " + column.typeLabel());
     }
-    if (row.get(7).equals("1")) {
+    if (entry.flag("collated")) {
       table.omit(name, "its collation is left out");
     }
+    String defaultSql = entry.flag("computed") ? "" : entry.text("default_sql");
     boolean identity =
         column.type().kind() == Type.Kind.INT
-            && (!row.get(4).isEmpty() || row.get(3).startsWith("nextval("));
-    Matcher cast = CAST.matcher(row.get(3));
+            && (entry.flag("numbered") || defaultSql.startsWith("nextval("));
+    Matcher cast = CAST.matcher(defaultSql);
     table.add(
-        column.withNullable(row.get(2).equals("0")).withIdentity(identity),
-        new Survey.Spelling(sqlType, "", ""),
-        computed ? "" : cast.matches() ? cast.group(1) : row.get(3),
+        column.withNullable(!entry.flag("required")).withIdentity(identity),
+        new Survey.Spelling(sqlType),
+        cast.matches() ? cast.group(1) : defaultSql,
         sql ->
             TableDraft.standardText(sql)
-                .map(
-                    text ->
-                        sqlType.endsWith("[]")
-                            ? Texts.of(PostgresArrays.parse(text, Type.TEXT))
-                            : text));
+                .map(text -> array ? Texts.of(PostgresArrays.parse(text, Type.TEXT)) : text));
   }
 
-  private static void addIndex(TableDraft table, List<List<String>> parts) {
-    List<String> first = parts.get(0);
-    String name = first.get(0);
-    if (first.get(4).equals("1")) {
-      table.primaryKey(name, cells(parts, 1));
+  private static void addIndex(TableDraft table, CatalogEntry index) {
+    String name = index.name();
+    if (index.flag("is_primary")) {
+      table.primaryKey(name, index.texts("column_name"));
       return;
     }
     Index.Kind kind =
-        switch (first.get(3)) {
+        switch (index.text("method")) {
           case "gin" -> Index.Kind.FULLTEXT;
           case "gist", "spgist" -> Index.Kind.SPATIAL;
-          default -> first.get(5).equals("1") ? Index.Kind.UNIQUE : Index.Kind.REGULAR;
+          default -> index.flag("is_unique") ? Index.Kind.UNIQUE : Index.Kind.REGULAR;
         };
-    if (cells(parts, 8).contains("1") || !first.get(3).matches("btree|gin|gist")) {
+    if (index.flag("has_options") || !index.text("method").matches("btree|gin|gist")) {
       table.omit(
-          "", "the method, sort order or included columns of the index " + name + " are left out");
+          "the method, sort order or included columns of the index " + name + " are left out");
     }
     List<String> columns =
         kind == Index.Kind.FULLTEXT
-            ? cells(parts, 2).stream().map(PostgresInspector::searchedColumn).toList()
-            : cells(parts, 1);
-    table.add(new Index(name, columns, kind, first.get(6).equals("1")), first.get(7).equals("1"));
+            ? index.texts("formula").stream().map(PostgresInspector::searchedColumn).toList()
+            : index.texts("column_name");
+    table.add(new Index(name, columns, kind, index.flag("clustered")));
+    if (index.flag("of_constraint")) {
+      table.ownedByConstraint(name);
+    }
   }
 
   private static String searchedColumn(String expression) {
@@ -202,16 +193,6 @@ final class PostgresInspector extends Inspector {
     return !words.matches()
         ? ""
         : words.group(1) != null ? words.group(1) : words.group(2).replace("\"\"", "\"");
-  }
-
-  private static ForeignKey.Action action(String code) {
-    return switch (code) {
-      case "r" -> ForeignKey.Action.RESTRICT;
-      case "c" -> ForeignKey.Action.CASCADE;
-      case "n" -> ForeignKey.Action.SET_NULL;
-      case "d" -> ForeignKey.Action.SET_DEFAULT;
-      default -> ForeignKey.Action.NO_ACTION;
-    };
   }
 
   @Override

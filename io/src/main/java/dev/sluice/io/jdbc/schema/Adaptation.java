@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 
 /** Turns a schema into the nearest that a database can express, and lists each difference. */
@@ -18,77 +19,25 @@ final class Adaptation {
   private final Ddl ddl;
   private final Survey live;
   private final DatabaseSchema wanted;
+  private final BiPredicate<Table, TableColumn> narrows;
   private final Consumer<String> notes;
 
-  Adaptation(DatabaseSchema wanted, Survey live, Ddl ddl, Consumer<String> notes) {
+  /** {@code narrows} tells whether an existing column will take a type that holds less. */
+  Adaptation(
+      DatabaseSchema wanted,
+      Survey live,
+      Ddl ddl,
+      BiPredicate<Table, TableColumn> narrows,
+      Consumer<String> notes) {
+    this.narrows = narrows;
     this.ddl = ddl;
     this.live = live;
     this.notes = notes;
-    this.wanted = wanted.withTables(wanted.tables().stream().map(this::respelled).toList());
+    this.wanted = new Respelling(wanted, live).schema();
   }
 
   DatabaseSchema schema() {
     return wanted.withTables(wanted.tables().stream().map(this::adapted).toList());
-  }
-
-  /** With the names that the database has, where they differ from the schema's in case alone. */
-  private Table respelled(Table table) {
-    String name = tableName(table.name());
-    return new Table(
-        name,
-        table.columns().stream()
-            .map(
-                column ->
-                    new TableColumn(
-                        columnName(name, column.name()),
-                        column.type(),
-                        column.size(),
-                        column.scale(),
-                        column.nullable(),
-                        column.defaultValue(),
-                        column.identity(),
-                        column.properties()))
-            .toList(),
-        columnNames(name, table.primaryKey()),
-        table.indexes().stream()
-            .map(
-                index ->
-                    new Index(
-                        index.name(),
-                        columnNames(name, index.columns()),
-                        index.kind(),
-                        index.clustered()))
-            .toList(),
-        table.foreignKeys().stream()
-            .map(
-                key ->
-                    new ForeignKey(
-                        key.name(),
-                        columnNames(name, key.columns()),
-                        tableName(key.foreignTable()),
-                        columnNames(tableName(key.foreignTable()), key.foreignColumns()),
-                        key.onDelete(),
-                        key.onUpdate(),
-                        key.properties()))
-            .toList(),
-        table.properties());
-  }
-
-  private String tableName(String name) {
-    return live.find(name).map(Table::name).orElse(name);
-  }
-
-  private List<String> columnNames(String table, List<String> names) {
-    return names.stream().map(name -> columnName(table, name)).toList();
-  }
-
-  private String columnName(String table, String name) {
-    List<String> alike =
-        live.schema().table(table).stream()
-            .flatMap(found -> found.columnNames().stream())
-            .filter(name::equalsIgnoreCase)
-            .toList();
-    return alike.size() == 1 ? alike.get(0) : name;
   }
 
   private Table adapted(Table given) {
@@ -168,9 +117,12 @@ final class Adaptation {
     TableColumn planned = aligned(parents.column(name).orElseThrow(), parents, visited);
     Optional<TableColumn> existing =
         live.schema().table(parents.name()).flatMap(found -> found.column(name));
+    TableColumn stored = ddl.stored(planned, parents);
     TableColumn parent =
         existing
-            .filter(found -> !planned.holds(found) && !ddl.stored(planned, parents).holds(found))
+            .filter(
+                found ->
+                    !planned.holds(found) && !stored.holds(found) && !narrows.test(parents, stored))
             .orElse(planned);
     String collation = existing.isEmpty() ? "" : live.of(parents).spelling(name).collation();
     TableColumn collated =
@@ -188,7 +140,11 @@ final class Adaptation {
             + parents.name()
             + "."
             + name);
-    return collated.typedAs(parent);
+    TableColumn retyped = collated.typedAs(parent);
+    if (retyped.defaultValue().isEmpty() && column.defaultValue().isPresent()) {
+      note(table, column.name(), "its default is left out, as it is no " + parent.typeLabel());
+    }
+    return retyped;
   }
 
   private TableColumn adapted(TableColumn column, Table table) {

@@ -14,6 +14,12 @@ import java.util.stream.Collectors;
 
 /** Puts the statements that lead from one state of a database to another in an order that works. */
 final class Changes {
+  /** Whether the foreign keys that form a circle are made, or are left for a {@link Circle}. */
+  enum Circles {
+    CLOSED,
+    OPEN
+  }
+
   private final Survey live;
   private final DatabaseSchema goal;
   private final Ddl ddl;
@@ -21,11 +27,11 @@ final class Changes {
   private final List<String> statements = new ArrayList<>();
   private final List<String> lastly = new ArrayList<>();
 
-  Changes(Survey live, DatabaseSchema goal, Ddl ddl, boolean openCircles) {
+  Changes(Survey live, DatabaseSchema goal, Ddl ddl, Circles circles) {
     this.live = live;
     this.goal = goal;
     this.ddl = ddl;
-    this.openCircles = openCircles;
+    this.openCircles = circles == Circles.OPEN;
   }
 
   List<String> statements() {
@@ -42,7 +48,7 @@ final class Changes {
         statements.add("DROP TABLE " + ddl.dialect().quote(old.name()));
       } else if (!ddl.rebuilds(old, table.get(), live)) {
         old.indexes().stream()
-            .filter(index -> !Migration.has(table.get(), index))
+            .filter(index -> !table.get().has(index))
             .forEach(index -> statements.add(ddl.dropIndex(old, index, live)));
       }
     }
@@ -82,14 +88,14 @@ final class Changes {
       return;
     }
     table.indexes().stream()
-        .filter(index -> !Migration.has(old, index))
-        .forEach(
-            index ->
-                statements.addAll(ddl.createIndex(new TableName("", table.name()), index, table)));
-    for (ForeignKey key : ddl.altersInPlace() ? table.foreignKeys() : List.<ForeignKey>of()) {
-      if (old.foreignKeys().contains(key)
-          ? !stays(old, key)
-          : !(openCircles && circle.contains(key.foreignTable()))) {
+        .filter(index -> !old.has(index))
+        .forEach(index -> statements.addAll(ddl.addIndex(index, table, live)));
+    if (!ddl.altersInPlace()) {
+      return;
+    }
+    for (ForeignKey key : table.foreignKeys()) {
+      boolean leftOpen = openCircles && circle.contains(key.foreignTable());
+      if (old.foreignKeys().contains(key) ? !stays(old, key) : !leftOpen) {
         lastly.add(ddl.addForeignKey(table, key));
       }
     }
@@ -97,18 +103,13 @@ final class Changes {
 
   private boolean stays(Table old, ForeignKey key) {
     return goal.table(old.name()).filter(table -> table.foreignKeys().contains(key)).isPresent()
-        && !(ddl.foreignKeysBindColumns()
-            && (retypes(old.name(), key.columns())
-                || retypes(key.foreignTable(), key.foreignColumns())));
+        && key.columns().stream().allMatch(column -> keepsKey(old.name(), column))
+        && key.foreignColumns().stream().allMatch(column -> keepsKey(key.foreignTable(), column));
   }
 
-  private boolean retypes(String table, List<String> columns) {
-    return columns.stream()
-        .anyMatch(
-            column -> !typeIn(live.schema(), table, column).equals(typeIn(goal, table, column)));
-  }
-
-  private static Optional<String> typeIn(DatabaseSchema schema, String table, String column) {
-    return schema.table(table).flatMap(found -> found.column(column)).map(TableColumn::typeLabel);
+  private boolean keepsKey(String table, String column) {
+    Optional<TableColumn> from = live.schema().table(table).flatMap(found -> found.column(column));
+    Optional<TableColumn> to = goal.table(table).flatMap(found -> found.column(column));
+    return from.isPresent() && to.isPresent() && ddl.keepsForeignKey(from.get(), to.get());
   }
 }

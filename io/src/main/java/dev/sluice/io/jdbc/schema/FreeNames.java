@@ -1,7 +1,5 @@
 package dev.sluice.io.jdbc.schema;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sluice.io.jdbc.Ddl;
 import dev.sluice.model.Digests;
 import dev.sluice.model.schema.ForeignKey;
@@ -16,6 +14,8 @@ import java.util.function.Consumer;
 
 /** Gives new indexes and foreign keys names that fit, and that nothing else in the database has. */
 final class FreeNames {
+  private static final int HASH_CHARACTERS = 8;
+
   private final Ddl ddl;
   private final Consumer<String> notes;
   private final Set<String> taken = new HashSet<>();
@@ -37,7 +37,7 @@ final class FreeNames {
       for (Index index : old.indexes()) {
         mark(
             folded(indexScope(old), index.name()),
-            goal.filter(table -> Migration.has(table, index)).isPresent());
+            goal.filter(table -> table.has(index)).isPresent());
       }
       for (ForeignKey key : old.foreignKeys()) {
         mark(
@@ -61,7 +61,7 @@ final class FreeNames {
             table.indexes().stream()
                 .map(
                     index ->
-                        old.filter(found -> Migration.has(found, index)).isPresent()
+                        old.filter(found -> found.has(index)).isPresent()
                             ? index
                             : index.named(free(indexScope(table), table, index.name())))
                 .toList())
@@ -105,12 +105,12 @@ final class FreeNames {
   }
 
   private String fitted(String name) {
+    if (ddl.nameLimit().allows(name)) {
+      return name;
+    }
     String head = name;
-    String tail =
-        name.getBytes(UTF_8).length <= ddl.longestName()
-            ? ""
-            : "_" + Digests.of(name).substring(0, 8);
-    while ((head + tail).getBytes(UTF_8).length > ddl.longestName()) {
+    String tail = "_" + Digests.of(name).substring(0, HASH_CHARACTERS);
+    while (!ddl.nameLimit().allows(head + tail)) {
       head = head.substring(0, head.offsetByCodePoints(head.length(), -1));
     }
     return head + tail;

@@ -1,6 +1,5 @@
 package dev.sluice.io.jdbc.schema;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Maps;
@@ -14,15 +13,12 @@ import dev.sluice.model.schema.Table;
 import dev.sluice.model.schema.TableColumn;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Reads a live database into the schema model. A database's subclass knows its catalog. */
 public abstract class Inspector {
@@ -36,9 +32,14 @@ public abstract class Inspector {
   }
 
   /** Something with a name in the database: a "table", a "view", an "index" and so on. */
-  public record Named(String name, String kind) {}
+  protected record Named(String name, String kind) {}
 
   protected abstract List<Named> contents() throws SQLException;
+
+  /** The rows of a query for a name and a kind. */
+  protected final List<Named> named(String sql) throws SQLException {
+    return session.query(sql, row -> new Named(row.getString(1), row.getString(2)));
+  }
 
   protected abstract void describe(TableDraft table) throws SQLException;
 
@@ -53,12 +54,12 @@ public abstract class Inspector {
   }
 
   /** The database as a target, which is to be changed. */
-  public Survey survey() throws SQLException {
+  final Survey survey() throws SQLException {
     List<String> omissions = new ArrayList<>();
     Set<String> others = new HashSet<>();
     Map<String, TableDraft> drafts = new LinkedHashMap<>();
     for (Named named : contents()) {
-      if (named.kind().equals("table") && !named.name().matches("(?s)(sluice|sqlite)_.*")) {
+      if (named.kind().equals("table") && !named.name().startsWith("sluice_")) {
         TableDraft draft = new TableDraft(named.name(), omissions);
         describe(draft);
         drafts.put(named.name(), draft);
@@ -87,7 +88,6 @@ public abstract class Inspector {
         sound.add(key);
       } else {
         draft.omit(
-            "",
             "the foreign key "
                 + key.name()
                 + " is left out, as "
@@ -99,7 +99,7 @@ public abstract class Inspector {
   }
 
   /** The database as a source, whose schema is to be made elsewhere. */
-  public Survey surveySource() throws SQLException {
+  final Survey surveySource() throws SQLException {
     Survey survey = survey();
     List<Table> tables = new ArrayList<>();
     for (Table table : survey.schema().tables()) {
@@ -113,7 +113,7 @@ public abstract class Inspector {
   }
 
   /** About how large a table would be as text, unless it is large by any measure. */
-  public OptionalLong bytes(Table table) throws SQLException {
+  final OptionalLong bytes(Table table) throws SQLException {
     String lengths =
         table.columns().stream()
             .filter(
@@ -139,50 +139,25 @@ public abstract class Inspector {
         .get(0);
   }
 
-  /** The rows of a query as text, with "" for null. */
-  protected final List<List<String>> rows(String sql, Object... parameters) throws SQLException {
-    return session.query(
-        sql,
-        row -> {
-          List<String> cells = new ArrayList<>();
-          while (cells.size() < row.getMetaData().getColumnCount()) {
-            cells.add(requireNonNullElse(row.getString(cells.size() + 1), ""));
-          }
-          return cells;
-        },
-        parameters);
+  protected final List<CatalogEntry> entries(String sql, Object... parameters) throws SQLException {
+    return CatalogEntry.query(session, sql, parameters);
   }
 
-  /** The same, in groups that have one value in the first cell. */
-  protected final Collection<List<List<String>>> groups(String sql, Object... parameters)
+  protected static boolean hasRow(Session session, Table table, String condition)
       throws SQLException {
-    return rows(sql, parameters).stream()
-        .collect(Collectors.groupingBy(row -> row.get(0), LinkedHashMap::new, Collectors.toList()))
-        .values();
-  }
-
-  protected static List<String> cells(List<List<String>> rows, int cell) {
-    return rows.stream().map(row -> row.get(cell)).toList();
+    String name = session.dialect().quote(table.name());
+    return !session.texts("SELECT 1 FROM " + name + " WHERE " + condition + " LIMIT 1").isEmpty();
   }
 
   /** A column of a type, with the sizes that its SQL type gives where they mean something. */
-  protected static Optional<TableColumn> typed(String name, ColumnType type, String sqlType) {
+  protected static TableColumn typed(String name, ColumnType type, String sqlType) {
+    TableColumn open = new TableColumn(name, type);
     List<Integer> sizes = Storage.sizes(sqlType);
+    if (type.hasLength() && !sizes.isEmpty()) {
+      return open.withType(type, sizes.get(0), 0);
+    }
     Type decimal = type == ColumnType.DECIMAL ? Storage.decimal(sizes) : Type.DECIMAL;
     boolean sound = decimal.scale() >= 0 && decimal.scale() <= decimal.precision();
-    return Optional.of(
-        new TableColumn(
-            name,
-            type,
-            type.hasLength() && !sizes.isEmpty() ? sizes.get(0) : sound ? decimal.precision() : 0,
-            sound ? decimal.scale() : 0,
-            true));
-  }
-
-  /** Stands in for a column whose type the model lacks, and lists that. */
-  protected static TableColumn substitute(
-      TableDraft table, String name, String sqlType, ColumnType type) {
-    table.omit(name, "its type " + sqlType + " is taken as " + type.label());
-    return new TableColumn(name, type, 0, 0, true);
+    return sound ? open.withType(type, decimal.precision(), decimal.scale()) : open;
   }
 }

@@ -42,24 +42,19 @@ public record LiveSchema(Database database) {
 
   /** Works out the changes, and makes none. */
   public Migration plan(DatabaseSchema wanted, Reach reach) {
-    return plan(wanted, reach, false);
+    return plan(wanted, reach, Changes.Circles.CLOSED);
   }
 
   /** The same, but each {@link Circle} is left to add its own foreign keys after its rows. */
   public Migration planForLoad(DatabaseSchema wanted, Reach reach) {
-    return plan(wanted, reach, true);
+    return plan(wanted, reach, Changes.Circles.OPEN);
   }
 
-  private Migration plan(DatabaseSchema wanted, Reach reach, boolean openCircles) {
+  private Migration plan(DatabaseSchema wanted, Reach reach, Changes.Circles circles) {
     return reading(
         session ->
-            Migration.plan(
-                wanted,
-                inspector(session).survey(),
-                session.dialect().ddl(session),
-                reach,
-                (table, condition) -> hasRow(session, table, condition),
-                openCircles));
+            new Planner(inspector(session).survey(), session.dialect().ddl(session))
+                .change(wanted, reach, new StoredRows(database, session), circles));
   }
 
   /** Whether a table exists and has a row. */
@@ -67,22 +62,7 @@ public record LiveSchema(Database database) {
     return reading(
         session ->
             new TableName("", table.name()).among(session.dialect().tables(session, "")).isPresent()
-                && hasRow(session, table, "1 = 1"));
-  }
-
-  private boolean hasRow(Session session, Table table, String condition) {
-    try {
-      return !session
-          .texts(
-              "SELECT 1 FROM "
-                  + session.dialect().quote(table.name())
-                  + " WHERE "
-                  + condition
-                  + " LIMIT 1")
-          .isEmpty();
-    } catch (SQLException e) {
-      throw database.failure("cannot read " + table.name() + " in", e);
-    }
+                && new StoredRows(database, session).any(table));
   }
 
   /** Keeps other runs from changing the schema; a dry run needs no lock. */
@@ -121,7 +101,7 @@ public record LiveSchema(Database database) {
     }
   }
 
-  static Inspector inspector(Session session) throws SQLException {
+  private static Inspector inspector(Session session) throws SQLException {
     return session.dialect().ddl(session).inspector(session);
   }
 

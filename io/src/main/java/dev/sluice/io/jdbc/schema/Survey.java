@@ -21,26 +21,36 @@ public record Survey(
     Map<String, Details> details,
     List<String> omissions,
     Set<String> otherNames) {
-  public static final Survey EMPTY =
+  static final Survey EMPTY =
       new Survey(new DatabaseSchema(List.of()), Map.of(), List.of(), Set.of());
 
   /** The property that gives a new column the collation of the one that it refers to. */
   public static final String COLLATION = "mysql_collation";
 
   /** A column in the database's own words. */
-  public record Spelling(String type, String collation, String comment) {}
+  public record Spelling(String type, String collation, String comment) {
+    public Spelling(String type) {
+      this(type, "", "");
+    }
+  }
 
   /**
    * What it takes to change a table without losing anything.
    *
    * @param constraints the indexes that belong to a constraint
-   * @param fragile the columns of which the model misses something, and "" if it does of the table
+   * @param fragileColumns those of which the model misses something
+   * @param isFragile whether the model misses something of the table, or of any of its columns
    */
   public record Details(
       Map<String, Spelling> spellings,
       String primaryKeyName,
       Set<String> constraints,
-      Set<String> fragile) {
+      Set<String> fragileColumns,
+      boolean isFragile) {
+    boolean isFragile(String column) {
+      return fragileColumns.contains(column);
+    }
+
     public Spelling spelling(String column) {
       return requireNonNull(spellings.get(column));
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.model.BadRow;
 import dev.sluice.model.Type;
+import dev.sluice.model.schema.ColumnType;
 import dev.sluice.model.schema.ForeignKey;
 import dev.sluice.model.schema.Index;
 import dev.sluice.model.schema.Table;
@@ -36,7 +37,8 @@ public final class TableDraft {
   private final List<Index> indexes = new ArrayList<>();
   private final List<ForeignKey> foreignKeys = new ArrayList<>();
   private final Set<String> constraints = new HashSet<>();
-  private final Set<String> fragile = new HashSet<>();
+  private final Set<String> fragileColumns = new HashSet<>();
+  private boolean fragile;
   private List<String> primaryKey = List.of();
   private String primaryKeyName = "";
 
@@ -83,12 +85,11 @@ public final class TableDraft {
     }
     Matcher hexadecimal = HEXADECIMAL.matcher(sql);
     try {
-      return (PLAIN.matcher(sql).matches()
-              ? Optional.of(sql)
-              : hexadecimal.matches() && column.type().kind() == Type.Kind.BYTES
-                  ? Optional.of(
-                      "\\x" + requireNonNullElse(hexadecimal.group(1), hexadecimal.group(2)))
-                  : textOf.apply(sql))
+      if (hexadecimal.matches() && column.type().kind() == Type.Kind.BYTES) {
+        String digits = requireNonNullElse(hexadecimal.group(1), hexadecimal.group(2));
+        return Optional.of(column.defaultingTo("\\x" + digits));
+      }
+      return (PLAIN.matcher(sql).matches() ? Optional.of(sql) : textOf.apply(sql))
           .map(column::defaultingTo);
     } catch (BadRow unfit) {
       return Optional.empty();
@@ -102,15 +103,17 @@ public final class TableDraft {
         : Optional.empty();
   }
 
-  public void add(Index index, boolean ofConstraint) {
-    if (!has(index.columns())) {
-      omit("", "the index " + index.name() + " is left out, as it is not on plain columns");
-      return;
+  public void add(Index index) {
+    if (has(index.columns())) {
+      indexes.add(index);
+    } else {
+      omit("the index " + index.name() + " is left out, as it is not on plain columns");
     }
-    indexes.add(index);
-    if (ofConstraint) {
-      constraints.add(index.name());
-    }
+  }
+
+  /** Notes that an index belongs to a constraint, and cannot be dropped by itself. */
+  public void ownedByConstraint(String index) {
+    constraints.add(index);
   }
 
   public void add(ForeignKey key) {
@@ -121,19 +124,41 @@ public final class TableDraft {
     primaryKeyName = constraint;
     primaryKey = has(key) ? key : List.of();
     if (!has(key)) {
-      omit("", "the primary key is left out, as it is not on plain columns");
+      omit("the primary key is left out, as it is not on plain columns");
     }
   }
 
-  /** Lists something of a column, or for "" of the table, that the model cannot say. */
+  /** Lists something of the table that the model cannot say. */
+  public void omit(String what) {
+    omissions.add(name + ": " + what);
+    handleWithCare();
+  }
+
+  /** Lists something of a column that the model cannot say. */
   public void omit(String column, String what) {
-    omissions.add(name + (column.isEmpty() ? "" : "." + column) + ": " + what);
+    omissions.add(name + "." + column + ": " + what);
     handleWithCare(column);
   }
 
-  /** Notes that defining a column, or for "" the table, anew would lose something. */
+  public void omitFormula(String column) {
+    omit(column, "the formula that computes it is left out");
+  }
+
+  /** Stands in for a column whose type the model lacks, and lists that. */
+  public TableColumn substitute(String column, String sqlType, ColumnType type) {
+    omit(column, "its type " + sqlType + " is taken as " + type.label());
+    return new TableColumn(column, type);
+  }
+
+  /** Notes that making the table anew would lose something. */
+  public void handleWithCare() {
+    fragile = true;
+  }
+
+  /** Notes that defining a column anew would lose something. */
   public void handleWithCare(String column) {
-    fragile.add(column);
+    fragileColumns.add(column);
+    handleWithCare();
   }
 
   boolean has(List<String> names) {
@@ -156,6 +181,10 @@ public final class TableDraft {
 
   Survey.Details details() {
     return new Survey.Details(
-        Map.copyOf(spellings), primaryKeyName, Set.copyOf(constraints), Set.copyOf(fragile));
+        Map.copyOf(spellings),
+        primaryKeyName,
+        Set.copyOf(constraints),
+        Set.copyOf(fragileColumns),
+        fragile);
   }
 }

@@ -1,8 +1,6 @@
 package dev.sluice.io.jdbc.schema;
 
 import dev.sluice.io.jdbc.Ddl;
-import dev.sluice.model.BadRow;
-import dev.sluice.model.Type;
 import dev.sluice.model.schema.ForeignKey;
 import dev.sluice.model.schema.Index;
 import dev.sluice.model.schema.Table;
@@ -16,7 +14,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** Works out what an existing table is to become. */
 record TableMerge(
@@ -25,50 +22,38 @@ record TableMerge(
     Survey live,
     Ddl ddl,
     Reach reach,
-    Predicate<String> hasRowWhere,
+    StoredRows rows,
     Consumer<String> notes) {
-  private static final String NEEDS_DROP = "; changing that needs sluice schema --drop";
-
   Table result() {
     List<String> key = primaryKey();
-    List<TableColumn> columns = new ArrayList<>();
-    for (TableColumn old : from.columns()) {
-      Optional<TableColumn> goal = wanted.column(old.name());
-      if (goal.isPresent() || reach != Reach.DROP) {
-        columns.add(goal.map(column -> merged(old, column, key)).orElse(old));
-      }
-    }
-    wanted.columns().stream()
-        .filter(column -> from.column(column.name()).isEmpty())
-        .map(this::added)
-        .forEach(columns::add);
+    List<TableColumn> columns = new ColumnMerge(this, key).columns();
     List<ForeignKey> foreignKeys = foreignKeys();
     Table to = new Table(from.name(), columns, key, indexes(foreignKeys), foreignKeys, Map.of());
-    if (ddl.rebuilds(from, to, live) && !live.of(from).fragile().isEmpty()) {
-      if (reach != Reach.DROP) {
-        note(
-            "",
-            "its columns and keys stay as they are, as making it anew would lose triggers, checks"
-                + " or other clauses"
-                + NEEDS_DROP);
-        return from.withIndexes(to.indexes())
-            .withColumns(
-                columns.stream()
-                    .map(
-                        column ->
-                            from.column(column.name())
-                                .orElse(
-                                    column.defaultsToNow()
-                                        ? column.withDefault(Optional.empty()).withNullable(true)
-                                        : column))
-                    .toList());
-      }
+    if (!ddl.rebuilds(from, to, live) || !live.of(from).isFragile()) {
+      return to;
+    }
+    if (reach == Reach.DROP) {
       note(
           "",
           "it is made anew, without its triggers, checks and other clauses that a schema cannot"
               + " hold");
+      return to;
     }
-    return to;
+    noteKept(
+        "",
+        "its columns and keys stay as they are, as making it anew would lose triggers, checks or"
+            + " other clauses");
+    return from.withIndexes(to.indexes())
+        .withColumns(columns.stream().map(this::withoutRebuilding).toList());
+  }
+
+  /** SQLite adds a column in place only if its default is a constant. */
+  private TableColumn withoutRebuilding(TableColumn column) {
+    return from.column(column.name())
+        .orElse(
+            column.defaultsToNow()
+                ? column.withDefault(Optional.empty()).withNullable(true)
+                : column);
   }
 
   private List<String> primaryKey() {
@@ -76,85 +61,9 @@ record TableMerge(
       return wanted.primaryKey();
     }
     if (reach == Reach.WIDEN && !from.primaryKey().equals(wanted.primaryKey())) {
-      note("", "its primary key stays " + from.primaryKey() + NEEDS_DROP);
+      noteKept("", "its primary key stays " + from.primaryKey());
     }
     return from.primaryKey();
-  }
-
-  private TableColumn added(TableColumn column) {
-    if (!column.nullable()
-        && column.defaultValue().isEmpty()
-        && !column.identity()
-        && hasRowWhere.test("1 = 1")) {
-      note(column.name(), "it allows null, as the table has rows and the column has no default");
-      return column.withNullable(true);
-    }
-    return column;
-  }
-
-  private TableColumn merged(TableColumn old, TableColumn goal, List<String> key) {
-    if (reach == Reach.ADD) {
-      return old;
-    }
-    TableColumn column = retyped(old, goal);
-    if (goal.nullable()) {
-      column = column.withNullable(!key.contains(old.name()) && !old.identity());
-    } else if (old.nullable()) {
-      if (reach != Reach.DROP && !key.contains(old.name())) {
-        note(old.name(), "it still allows null" + NEEDS_DROP);
-      } else if (hasRowWhere.test(ddl.dialect().quote(old.name()) + " IS NULL")) {
-        note(old.name(), "it still allows null, as some rows have no value");
-      } else {
-        column = column.withNullable(false);
-      }
-    }
-    if (goal.identity()
-        && !column.nullable()
-        && column.type().kind() == Type.Kind.INT
-        && key.equals(wanted.primaryKey())
-        && (ddl.altersInPlace() || !key.equals(from.primaryKey()))) {
-      column = column.withIdentity(true).withDefault(Optional.empty());
-    } else if (!old.identity()
-        && (goal.defaultValue().isPresent() || reach == Reach.DROP)
-        && column.type().kind() == ddl.stored(goal, wanted).type().kind()) {
-      column = column.withDefault(storedDefault(goal, column));
-    }
-    if (!column.equals(old)
-        && reach != Reach.DROP
-        && live.of(from).fragile().contains(old.name())) {
-      note(
-          old.name(),
-          "it stays as it is, as it has more to it than a schema can hold" + NEEDS_DROP);
-      return old;
-    }
-    return column;
-  }
-
-  private static Optional<String> storedDefault(TableColumn goal, TableColumn column) {
-    try {
-      return goal.defaultsToNow()
-          ? goal.defaultValue()
-          : goal.defaultValue().flatMap(value -> column.defaultingTo(value).defaultValue());
-    } catch (BadRow unfit) {
-      return column.defaultValue();
-    }
-  }
-
-  private TableColumn retyped(TableColumn old, TableColumn goal) {
-    TableColumn stored = ddl.stored(goal, wanted);
-    if (Stream.of(goal, stored).anyMatch(column -> column.holds(old) && old.holds(column))) {
-      return old;
-    }
-    if (stored.holds(old)) {
-      return old.typedAs(goal);
-    }
-    if (reach == Reach.DROP) {
-      return old.typedAs(goal).withDefault(goal.defaultValue());
-    }
-    note(
-        old.name(),
-        "it stays " + old.typeLabel() + " and does not become " + goal.typeLabel() + NEEDS_DROP);
-    return old;
   }
 
   private List<Index> indexes(List<ForeignKey> foreignKeys) {
@@ -173,7 +82,7 @@ record TableMerge(
             .findFirst()
             .ifPresent(
                 old -> {
-                  indexes.add(old.as(old.kind(), old.clustered() || goal.clustered()));
+                  indexes.add(old.withClustered(old.clustered() || goal.clustered()));
                   spare.remove(old);
                   missing.remove(goal);
                 });
@@ -183,7 +92,7 @@ record TableMerge(
         .filter(
             old ->
                 reach != Reach.DROP
-                    || (ddl.foreignKeysBindColumns()
+                    || (ddl.indexesForeignKeys()
                         && foreignKeys.stream().anyMatch(key -> servesOnly(old, key, indexes))))
         .toList()
         .forEach(indexes::add);
@@ -208,7 +117,7 @@ record TableMerge(
       old.ifPresent(spare::remove);
       boolean differs = old.filter(key -> !actsAs(key, goal)).isPresent();
       if (differs && reach != Reach.DROP) {
-        note(old.get().name(), "its ON DELETE and ON UPDATE stay as they are" + NEEDS_DROP);
+        noteKept(old.get().name(), "its ON DELETE and ON UPDATE stay as they are");
       }
       keys.add(differs && reach == Reach.DROP ? goal : old.orElse(goal));
     }
@@ -226,7 +135,13 @@ record TableMerge(
         && effect.apply(one.onUpdate()) == effect.apply(other.onUpdate());
   }
 
-  private void note(String part, String text) {
+  /** Notes what only {@link Reach#DROP} would change. */
+  void noteKept(String part, String text) {
+    note(part, text + "; changing that needs sluice schema --drop");
+  }
+
+  /** Notes something of a column or key, or for "" of the table. */
+  void note(String part, String text) {
     notes.accept(from.name() + (part.isEmpty() ? "" : "." + part) + ": " + text);
   }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.io.jdbc.sqlite;
 
 import dev.sluice.io.jdbc.Ddl;
+import dev.sluice.io.jdbc.NameLimit;
 import dev.sluice.io.jdbc.Session;
 import dev.sluice.io.jdbc.TableName;
 import dev.sluice.io.jdbc.schema.Inspector;
@@ -43,8 +44,8 @@ public final class SqliteDdl extends Ddl {
   }
 
   @Override
-  public int longestName() {
-    return Integer.MAX_VALUE;
+  public NameLimit nameLimit() {
+    return new NameLimit(Integer.MAX_VALUE, NameLimit.Unit.BYTES);
   }
 
   @Override
@@ -115,33 +116,27 @@ public final class SqliteDdl extends Ddl {
         dialect.quote(to.columnNames().stream().filter(from.columnNames()::contains).toList());
     List<String> statements = new ArrayList<>();
     statements.add(
-        createTable(
-            name.sibling(DRAFT),
-            to,
-            column ->
-                from.column(column.name())
-                        .filter(
-                            old ->
-                                old.typeLabel().equals(column.typeLabel())
-                                    && from.primaryKey().equals(to.primaryKey()))
-                        .isPresent()
-                    ? definition(column, live.of(from).spelling(column.name()).type())
-                    : definition(column, to)));
+        createTable(name.sibling(DRAFT), to, column -> redefinition(column, from, to, live)));
     if (!kept.isEmpty()) {
       statements.add(
-          "INSERT INTO "
-              + dialect.quote(DRAFT)
-              + " ("
-              + kept
-              + ") SELECT "
-              + kept
-              + " FROM "
-              + dialect.quote(name));
+          "INSERT INTO %s (%s) SELECT %s FROM %s"
+              .formatted(dialect.quote(DRAFT), kept, kept, dialect.quote(name)));
     }
     statements.add("DROP TABLE " + dialect.quote(name));
     statements.add("ALTER TABLE " + dialect.quote(DRAFT) + " RENAME TO " + dialect.quote(name));
     to.indexes().forEach(index -> statements.add(createIndex(name, index)));
     return statements;
+  }
+
+  /** A type keeps its own spelling, unless it changes or the key does, which INTEGER depends on. */
+  private String redefinition(TableColumn column, Table from, Table to, Survey live) {
+    boolean sameType =
+        from.column(column.name())
+            .filter(old -> old.typeLabel().equals(column.typeLabel()))
+            .isPresent();
+    return sameType && from.primaryKey().equals(to.primaryKey())
+        ? definition(column, live.of(from).spelling(column.name()).type())
+        : definition(column, to);
   }
 
   /** With foreign keys on, dropping a table would delete the rows that refer to it. */

@@ -3,10 +3,10 @@ package dev.sluice.io.jdbc.sqlite;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.schema.CatalogEntry;
 import dev.sluice.io.jdbc.schema.Inspector;
 import dev.sluice.io.jdbc.schema.Survey;
 import dev.sluice.io.jdbc.schema.TableDraft;
-import dev.sluice.model.Column;
 import dev.sluice.model.Type;
 import dev.sluice.model.job.SqlLexer;
 import dev.sluice.model.schema.ColumnType;
@@ -45,6 +45,35 @@ final class SqliteInspector extends Inspector {
               "DEFERRABLE", "its deferred constraints are taken as immediate",
               "CONFLICT", "its ON CONFLICT clauses are left out"));
 
+  private static final String CONTENTS =
+      """
+      SELECT m.name, CASE l.type WHEN 'virtual' THEN 'virtual table' WHEN 'shadow' THEN 'shadow table' ELSE m.type END
+      FROM sqlite_master m LEFT JOIN pragma_table_list l ON l.name = m.name AND l.schema = 'main' AND m.type = 'table'
+      WHERE m.name NOT GLOB 'sqlite_*' ORDER BY m.name
+      """;
+  private static final String COLUMNS =
+      """
+      SELECT name, type, "notnull" AS required, dflt_value AS default_sql, hidden <> 0 AS computed FROM pragma_table_xinfo(?)
+      """;
+  private static final String INDEXES =
+      """
+      SELECT i.name AS name, CASE WHEN i.partial THEN '' ELSE c.name END AS column_name, i."unique" AS is_unique,
+        i.origin = 'u' AS of_constraint, c."desc" OR c.coll <> 'BINARY' AS has_order
+      FROM pragma_index_list(?) i, pragma_index_xinfo(i.name) c WHERE c.key AND i.origin <> 'pk' ORDER BY i.name, c.seqno
+      """;
+  // A reference may spell names in another case, or leave out the columns of the primary key.
+  private static final String FOREIGN_KEYS =
+      """
+      SELECT k.id AS name, k."from" AS own_column, coalesce(m.name, k."table") AS foreign_table,
+        (SELECT p.name FROM pragma_table_info(m.name) p
+          WHERE CASE WHEN k."to" IS NULL THEN p.pk = k.seq + 1 ELSE p.name = k."to" COLLATE NOCASE END) AS foreign_column,
+        k.on_delete AS on_delete, k.on_update AS on_update
+      FROM pragma_foreign_key_list(?) k LEFT JOIN sqlite_master m ON m.type = 'table' AND m.name = k."table" COLLATE NOCASE
+      ORDER BY k.id DESC, k.seq
+      """;
+  private static final String TRIGGERS =
+      "SELECT count(*) FROM sqlite_master WHERE type = 'trigger' AND tbl_name = ? COLLATE NOCASE";
+
   SqliteInspector(Session session) {
     super(session);
   }
@@ -53,10 +82,11 @@ final class SqliteInspector extends Inspector {
     String type = declared.toUpperCase(Locale.ROOT);
     Type.Kind kind = SqliteTypes.typeOf(declared).kind();
     if (kind == Type.Kind.ANY) {
-      return type.matches("[UG]UID") ? typed(name, ColumnType.GUID, type) : Optional.empty();
+      return type.matches("[UG]UID")
+          ? Optional.of(new TableColumn(name, ColumnType.GUID))
+          : Optional.empty();
     }
-    return typed(
-        name,
+    ColumnType found =
         switch (kind) {
           case INT ->
               type.matches("(SMALL|TINY)INT.*|INT2")
@@ -68,58 +98,88 @@ final class SqliteInspector extends Inspector {
                   : type.contains("CHAR") ? ColumnType.STRING : ColumnType.TEXT;
           case BYTES -> type.startsWith("BINARY") ? ColumnType.BINARY : ColumnType.BLOB;
           default -> ColumnType.holding(kind);
-        },
-        type);
+        };
+    return Optional.of(typed(name, found, type));
   }
 
   @Override
   protected List<Named> contents() throws SQLException {
-    return session.query(
-        """
-        SELECT m.name, CASE l.type WHEN 'virtual' THEN 'virtual table' WHEN 'shadow' THEN 'shadow table' ELSE m.type END
-        FROM sqlite_master m LEFT JOIN pragma_table_list l ON l.name = m.name AND l.schema = 'main' AND m.type = 'table'
-        ORDER BY m.name
-        """,
-        row -> new Named(row.getString(1), row.getString(2)));
+    return named(CONTENTS);
   }
 
   @Override
   protected void describe(TableDraft table) throws SQLException {
+    String name = table.name();
     String definition =
-        String.join(
-            " ",
-            session.texts(
-                "SELECT sql FROM sqlite_master WHERE type = 'table' AND name = ?", table.name()));
-    List<String> key = primaryKey(table.name());
+        session
+            .texts("SELECT sql FROM sqlite_master WHERE type = 'table' AND name = ?", name)
+            .get(0);
+    List<String> key =
+        session.texts("SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk", name);
+    // A primary key with no index of its own is the row id, which numbers itself.
     boolean rowId =
-        session.number(
-                "SELECT count(*) FROM pragma_index_list(?) WHERE origin = 'pk'", table.name())
-            == 0;
-    for (List<String> row :
-        rows(
-            "SELECT name, type, \"notnull\", dflt_value, hidden FROM pragma_table_xinfo(?)",
-            table.name())) {
-      String name = row.get(0);
-      if (!row.get(4).equals("0")) {
-        table.omit(name, "the formula that computes it is left out");
-      }
-      TableColumn column =
-          column(name, row.get(1))
-              .orElseGet(
-                  () -> {
-                    table.omit(
-                        name, "its type '" + row.get(1) + "' says nothing, so its values decide");
-                    return new TableColumn(name, ColumnType.TEXT, 0, 0, true);
-                  });
+        session.number("SELECT count(*) FROM pragma_index_list(?) WHERE origin = 'pk'", name) == 0;
+    for (CatalogEntry column : entries(COLUMNS, name)) {
       table.add(
-          column.withNullable(row.get(2).equals("0")).withIdentity(rowId && key.contains(name)),
-          new Survey.Spelling(row.get(1), "", ""),
-          row.get(3),
+          column(table, column).withIdentity(rowId && key.contains(column.name())),
+          new Survey.Spelling(column.text("type")),
+          column.text("default_sql"),
           TableDraft::standardText);
     }
     table.primaryKey("", key);
-    readIndexes(table);
+    entries(INDEXES, name).forEach(index -> addIndex(table, index));
     readForeignKeys(table, definition);
+    readClauses(table, definition);
+  }
+
+  private static TableColumn column(TableDraft table, CatalogEntry entry) {
+    String name = entry.name();
+    if (entry.flag("computed")) {
+      table.omitFormula(name);
+    }
+    Optional<TableColumn> declared = column(name, entry.text("type"));
+    if (declared.isEmpty()) {
+      table.omit(name, "its type '" + entry.text("type") + "' says nothing, so its values decide");
+    }
+    return declared
+        .orElse(new TableColumn(name, ColumnType.TEXT))
+        .withNullable(!entry.flag("required"));
+  }
+
+  private static void addIndex(TableDraft table, CatalogEntry index) {
+    List<String> columns = index.texts("column_name");
+    String name = index.flag("of_constraint") ? usualName(table, columns, "key") : index.name();
+    if (index.flag("has_order")) {
+      table.omit("the sort order of the index " + name + " is left out");
+    }
+    table.add(
+        new Index(
+            name,
+            columns,
+            index.flag("is_unique") ? Index.Kind.UNIQUE : Index.Kind.REGULAR,
+            false));
+    if (index.flag("of_constraint")) {
+      table.ownedByConstraint(name);
+    }
+  }
+
+  /** The pragma only numbers the keys, so their names are taken from the definition. */
+  private void readForeignKeys(TableDraft table, String definition) throws SQLException {
+    List<MatchResult> named = new ArrayList<>(NAMED_KEY.matcher(definition).results().toList());
+    Set<String> taken = new HashSet<>();
+    for (CatalogEntry entry : entries(FOREIGN_KEYS, table.name())) {
+      ForeignKey key = entry.foreignKey(Map.of());
+      Optional<MatchResult> own =
+          named.stream().filter(clause -> names(clause.group(2)).equals(key.columns())).findFirst();
+      own.ifPresent(named::remove);
+      String name =
+          own.map(clause -> unquoted(clause.group(1)))
+              .orElse(usualName(table, key.columns(), "fkey"));
+      table.add(key.named(taken.add(name) ? name : name + entry.name()));
+    }
+  }
+
+  private void readClauses(TableDraft table, String definition) throws SQLException {
     String code =
         SqlLexer.STANDARD.tokens(definition).stream()
             .filter(token -> token.kind() == SqlLexer.Kind.CODE)
@@ -129,130 +189,65 @@ final class SqliteInspector extends Inspector {
     CLAUSES.forEach(
         (word, omission) -> {
           if (code.matches("(?is).*\\b" + word + "\\b.*")) {
-            table.omit("", omission);
+            table.omit(omission);
           }
         });
     if (code.matches("(?is).*\\b(AUTOINCREMENT|WITHOUT|STRICT)\\b.*")
-        || session.number(
-                "SELECT count(*) FROM sqlite_master WHERE type = 'trigger' AND tbl_name = ? COLLATE"
-                    + " NOCASE",
-                table.name())
-            > 0) {
-      table.handleWithCare("");
+        || session.number(TRIGGERS, table.name()) > 0) {
+      table.handleWithCare();
     }
   }
 
-  private List<String> primaryKey(String table) throws SQLException {
-    return session.texts("SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk", table);
+  /** What PostgreSQL calls a constraint that has no name. */
+  private static String usualName(TableDraft table, List<String> columns, String suffix) {
+    return table.name() + "_" + String.join("_", columns) + "_" + suffix;
   }
 
-  private void readIndexes(TableDraft table) throws SQLException {
-    for (List<List<String>> parts :
-        groups(
-            """
-            SELECT i.name, CASE WHEN i.partial THEN '' ELSE c.name END, i."unique", i.origin, c."desc" OR c.coll <> 'BINARY'
-            FROM pragma_index_list(?) i, pragma_index_xinfo(i.name) c WHERE c.key AND i.origin <> 'pk' ORDER BY i.name, c.seqno
-            """,
-            table.name())) {
-      List<String> first = parts.get(0);
-      boolean ofConstraint = first.get(3).equals("u");
-      String name =
-          ofConstraint
-              ? table.name() + "_" + String.join("_", cells(parts, 1)) + "_key"
-              : first.get(0);
-      if (cells(parts, 4).contains("1")) {
-        table.omit("", "the sort order of the index " + name + " is left out");
-      }
-      table.add(
-          new Index(
-              name,
-              cells(parts, 1),
-              first.get(2).equals("1") ? Index.Kind.UNIQUE : Index.Kind.REGULAR,
-              false),
-          ofConstraint);
-    }
-  }
-
-  private void readForeignKeys(TableDraft table, String definition) throws SQLException {
-    List<MatchResult> named = new ArrayList<>(NAMED_KEY.matcher(definition).results().toList());
-    Set<String> taken = new HashSet<>();
-    // A reference may spell names in another case, or leave out the columns of the primary key.
-    for (List<List<String>> parts :
-        groups(
-            """
-            SELECT k.id, k."from", coalesce(m.name, k."table"),
-              (SELECT name FROM pragma_table_info(m.name) WHERE CASE WHEN k."to" IS NULL THEN pk = k.seq + 1 ELSE name = k."to" COLLATE NOCASE END),
-              k.on_delete, k.on_update
-            FROM pragma_foreign_key_list(?) k LEFT JOIN sqlite_master m ON m.type = 'table' AND m.name = k."table" COLLATE NOCASE
-            ORDER BY k.id DESC, k.seq
-            """,
-            table.name())) {
-      List<String> columns = cells(parts, 1);
-      Optional<MatchResult> own =
-          named.stream()
-              .filter(
-                  key ->
-                      Pattern.compile(NAME)
-                          .matcher(key.group(2))
-                          .results()
-                          .map(name -> unquoted(name.group()))
-                          .toList()
-                          .equals(columns))
-              .findFirst();
-      own.ifPresent(named::remove);
-      String name =
-          own.map(key -> unquoted(key.group(1)))
-              .orElse(table.name() + "_" + String.join("_", columns) + "_fkey");
-      List<String> first = parts.get(0);
-      table.add(
-          new ForeignKey(
-              taken.add(name) ? name : name + first.get(0),
-              columns,
-              first.get(2),
-              cells(parts, 3),
-              ForeignKey.Action.parse(first.get(4)),
-              ForeignKey.Action.parse(first.get(5)),
-              Map.of()));
-    }
+  private static List<String> names(String list) {
+    return Pattern.compile(NAME)
+        .matcher(list)
+        .results()
+        .map(name -> unquoted(name.group()))
+        .toList();
   }
 
   private static String unquoted(String name) {
     return name.matches("\\w+") ? name : name.substring(1, name.length() - 1).replace("\"\"", "\"");
   }
 
-  /** Any integer column holds 64 bits here, and a column with no type holds anything. */
   @Override
   protected Table portable(Table table, Survey.Details details) throws SQLException {
-    String from = " FROM " + session.dialect().quote(table.name());
     List<TableColumn> columns = new ArrayList<>();
     for (TableColumn column : table.columns()) {
-      String name = session.dialect().quote(column.name());
-      Type found = column.valueType();
-      if (column(column.name(), details.spelling(column.name()).type()).isEmpty()) {
-        try (PreparedStatement values =
-            session.connection().prepareStatement("SELECT " + name + from)) {
-          found = SqliteResults.columns(values).get(0).type();
-        }
-      }
-      long most = column.type() == ColumnType.SMALLINT ? Short.MAX_VALUE : Integer.MAX_VALUE;
-      boolean overflows =
-          (column.type() == ColumnType.SMALLINT || column.type() == ColumnType.INTEGER)
-              && session.number(
-                      "SELECT EXISTS (SELECT 1"
-                          + from
-                          + " WHERE typeof("
-                          + name
-                          + ") = 'integer' AND "
-                          + name
-                          + " NOT BETWEEN ? AND ?)",
-                      -most - 1,
-                      most)
-                  > 0;
-      columns.add(
-          overflows || !found.equals(column.valueType())
-              ? column.typedAs(TableColumn.holding(new Column(column.name(), found), true))
-              : column);
+      boolean declared = column(column.name(), details.spelling(column.name()).type()).isPresent();
+      columns.add(declared ? roomy(table, column) : typedByValues(table, column));
     }
     return table.withColumns(columns);
+  }
+
+  /** Any integer column holds 64 bits here. */
+  private TableColumn roomy(Table table, TableColumn column) throws SQLException {
+    if (column.type() != ColumnType.SMALLINT && column.type() != ColumnType.INTEGER) {
+      return column;
+    }
+    long most = column.type() == ColumnType.SMALLINT ? Short.MAX_VALUE : Integer.MAX_VALUE;
+    String overflows =
+        "typeof(%1$s) = 'integer' AND %1$s NOT BETWEEN %2$s AND %3$s"
+            .formatted(session.dialect().quote(column.name()), -most - 1, most);
+    return hasRow(session, table, overflows) ? column.withType(ColumnType.BIGINT, 0, 0) : column;
+  }
+
+  /** A column with no type holds anything. Its default counts as one of its values. */
+  private TableColumn typedByValues(Table table, TableColumn column) throws SQLException {
+    String select =
+        "SELECT "
+            + session.dialect().quote(column.name())
+            + " FROM "
+            + session.dialect().quote(table.name());
+    try (PreparedStatement values = session.connection().prepareStatement(select)) {
+      Type found = SqliteResults.columns(values).get(0).type();
+      TableColumn typed = column.withType(ColumnType.holding(found.kind()), 0, 0);
+      return typed.defaultValue().isPresent() == column.defaultValue().isPresent() ? typed : column;
+    }
   }
 }
