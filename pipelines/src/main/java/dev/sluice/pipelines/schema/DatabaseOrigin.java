@@ -46,7 +46,14 @@ record DatabaseOrigin(
   public Optional<Rows> rows(Table table) {
     return found
         .find(table.name())
-        .map(own -> Rows.of(read(own), own.columnNames(), table, false, "the table " + own.name()));
+        .map(
+            own ->
+                Rows.of(
+                    read(own),
+                    own.columnNames(),
+                    table,
+                    /* cells= */ false,
+                    "the table " + own.name()));
   }
 
   private Source read(Table table) {
@@ -54,10 +61,10 @@ record DatabaseOrigin(
         new DatabaseSource(
             url,
             Optional.of(new TableName("", table.name())),
-            Optional.empty(),
-            Optional.empty(),
-            Optional.empty(),
-            Optional.empty()),
+            /* query= */ Optional.empty(),
+            /* partition= */ Optional.empty(),
+            /* cursor= */ Optional.empty(),
+            /* overlap= */ Optional.empty()),
         () -> live.bytes(table));
   }
 }

@@ -105,8 +105,10 @@ public final class WorkbookCopy {
     Stage<RowBatch> pick =
         (out, context) ->
             batch -> {
-              for (Row row :
-                  batch.rows().get(0).position().input() == input ? batch.rows() : List.<Row>of()) {
+              if (batch.rows().get(0).position().input() != input) {
+                return;
+              }
+              for (Row row : batch.rows()) {
                 try {
                   out.emit(cells ? types.apply(row, context) : row, 0);
                 } catch (BadRow reason) {

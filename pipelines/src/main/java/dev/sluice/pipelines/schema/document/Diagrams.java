@@ -14,6 +14,8 @@ import java.util.regex.Pattern;
 public final class Diagrams {
   private static final Set<String> MERMAID_WORDS = Set.of("pk", "fk", "uk");
 
+  private static final Pattern MERMAID_MARKUP = Pattern.compile("[\"%\\\\#<>&`~]");
+
   private Diagrams() {}
 
   public static String mermaid(DatabaseSchema schema) {
@@ -39,8 +41,7 @@ public final class Diagrams {
     }
     for (Table table : schema.tables()) {
       for (ForeignKey key : table.foreignKeys()) {
-        boolean optional =
-            key.columns().stream().anyMatch(name -> table.column(name).orElseThrow().nullable());
+        boolean optional = table.columnsOf(key.columns()).stream().anyMatch(TableColumn::nullable);
         boolean single = table.uniqueKeys().stream().anyMatch(key.columns()::containsAll);
         diagram
             .append("  ")
@@ -58,7 +59,7 @@ public final class Diagrams {
 
   private static String mermaidText(String text) {
     return '"'
-        + Pattern.compile("[\"%\\\\#<>&`~]")
+        + MERMAID_MARKUP
             .matcher(Documents.oneLine(text))
             .replaceAll(found -> "#" + (int) found.group().charAt(0) + ";")
         + '"';

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.model.Type;
 import dev.sluice.model.schema.DatabaseSchema;
+import dev.sluice.model.schema.ForeignKey;
+import dev.sluice.model.schema.Index;
 import dev.sluice.model.schema.Table;
 import dev.sluice.model.schema.TableColumn;
 import dev.sluice.model.value.Texts;
@@ -70,40 +72,40 @@ public final class Documents {
     return Stream.of(
             grid(
                 List.of("column", "type", "null", "default", "key"),
-                table.columns().stream()
-                    .map(
-                        column ->
-                            List.of(
-                                column.name(),
-                                column.typeLabel(),
-                                column.nullable() ? "yes" : "no",
-                                defaultOf(column),
-                                table.primaryKey().contains(column.name()) ? "primary" : ""))),
+                table.columns().stream().map(column -> cells(column, table))),
             grid(
                 List.of("index", "columns", "type"),
-                table.indexes().stream()
-                    .map(
-                        index ->
-                            List.of(
-                                index.name(),
-                                String.join(", ", index.columns()),
-                                index.kind().label() + (index.clustered() ? ", clustered" : "")))),
+                table.indexes().stream().map(Documents::cells)),
             grid(
                 List.of("foreign key", "columns", "refers to", "on delete", "on update"),
-                table.foreignKeys().stream()
-                    .map(
-                        key ->
-                            List.of(
-                                key.name(),
-                                String.join(", ", key.columns()),
-                                key.foreignTable()
-                                    + " ("
-                                    + String.join(", ", key.foreignColumns())
-                                    + ")",
-                                key.onDelete().label(),
-                                key.onUpdate().label()))))
+                table.foreignKeys().stream().map(Documents::cells)))
         .filter(grid -> grid.size() > 1)
         .toList();
+  }
+
+  private static List<String> cells(TableColumn column, Table table) {
+    return List.of(
+        column.name(),
+        column.typeLabel(),
+        column.nullable() ? "yes" : "no",
+        defaultOf(column),
+        table.primaryKey().contains(column.name()) ? "primary" : "");
+  }
+
+  private static List<String> cells(Index index) {
+    return List.of(
+        index.name(),
+        String.join(", ", index.columns()),
+        index.kind().label() + (index.clustered() ? ", clustered" : ""));
+  }
+
+  private static List<String> cells(ForeignKey key) {
+    return List.of(
+        key.name(),
+        String.join(", ", key.columns()),
+        key.foreignTable() + " (" + String.join(", ", key.foreignColumns()) + ")",
+        key.onDelete().label(),
+        key.onUpdate().label());
   }
 
   private static String defaultOf(TableColumn column) {

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 /** The properties in a row of the schema sheet. Those that nobody takes are kept as they are. */
 final class PropertyCell {
 
+  private static final int SHOWN_CHARACTERS = 200;
+
   private final ObjectNode left;
 
   PropertyCell(@Nullable Object cell) {
@@ -30,7 +32,8 @@ final class PropertyCell {
               : Json.node(cell);
     } catch (BadRow reason) {
       throw new Mistake(
-          "the properties are not valid JSON: " + Texts.printable(String.valueOf(cell), 200));
+          "the properties are not valid JSON: "
+              + Texts.printable(String.valueOf(cell), SHOWN_CHARACTERS));
     }
     // PHP writes an empty object as [].
     if (!parsed.isObject() && !parsed.isNull() && !(parsed.isArray() && parsed.isEmpty())) {
@@ -101,6 +104,6 @@ final class PropertyCell {
   }
 
   private static String shown(JsonNode value) {
-    return Texts.printable(Json.print(value), 200);
+    return Texts.printable(Json.print(value), SHOWN_CHARACTERS);
   }
 }

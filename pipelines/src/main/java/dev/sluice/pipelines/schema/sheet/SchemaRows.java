@@ -38,16 +38,9 @@ public final class SchemaRows {
       lines.add(
           line(
               "table", table.name(), names("primary_key", table.primaryKey()), table.properties()));
-      table
-          .columns()
-          .forEach(
-              column ->
-                  lines.add(
-                      line(
-                          "column",
-                          prefix + column.name(),
-                          describe(column),
-                          column.properties())));
+      for (TableColumn column : table.columns()) {
+        lines.add(line("column", prefix + column.name(), describe(column), column.properties()));
+      }
       for (Index index : table.indexes()) {
         lines.add(
             line(

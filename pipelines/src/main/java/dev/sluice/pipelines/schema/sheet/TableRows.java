@@ -146,16 +146,10 @@ final class TableRows {
     claim("foreign key", key);
     List<String> local = known(required(given, "local_columns"));
     List<String> names = List.copyOf(tables.keySet());
+    String foreignTable =
+        given.text("foreign_table").orElseThrow(() -> new Mistake("foreign_table is missing"));
     TableRows parent =
-        requireNonNull(
-            tables.get(
-                names.get(
-                    Names.require(
-                        "table",
-                        given
-                            .text("foreign_table")
-                            .orElseThrow(() -> new Mistake("foreign_table is missing")),
-                        names))));
+        requireNonNull(tables.get(names.get(Names.require("table", foreignTable, names))));
     List<String> foreign = parent.known(required(given, "foreign_columns"));
     if (local.size() != foreign.size()) {
       throw new Mistake(
