@@ -4,6 +4,7 @@ import dev.sluice.flow.step.Binding;
 import dev.sluice.flow.step.BoundSource;
 import dev.sluice.flow.step.Host;
 import dev.sluice.flow.step.Source;
+import dev.sluice.flow.step.Step;
 import dev.sluice.io.jdbc.TableName;
 import dev.sluice.io.jdbc.schema.Circle;
 import dev.sluice.io.jdbc.schema.LiveSchema;
@@ -19,12 +20,9 @@ import dev.sluice.pipelines.job.JobFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -37,7 +35,7 @@ public final class DatabaseCopy {
   private final Migration migration;
   private final CopyJobs jobs;
   private final List<Load> loads = new ArrayList<>();
-  private final Set<Circle> open = new LinkedHashSet<>();
+  private final List<CircleLoad> circles = new ArrayList<>();
   private boolean migrated;
 
   /** A table in the target, and the rows for it. */
@@ -73,7 +71,9 @@ public final class DatabaseCopy {
       if (Circle.isFormedBy(group) && group.stream().anyMatch(table -> own(table).isPresent())) {
         addCircle(group, some);
       } else {
-        some.forEach(load -> add(load.table().name(), load, url, load.rows().source()));
+        for (Load load : some) {
+          add(load.table().name(), load, load.rows().source(), write(load, url, modeOf(load)));
+        }
       }
     }
     if (jobs.isEmpty()) {
@@ -91,7 +91,10 @@ public final class DatabaseCopy {
 
   /** After a run: names the tables whose foreign keys a failure has left off. */
   public List<String> restoreKeys() {
-    return open.stream().filter(circle -> !circle.tryToRestoreKeys()).map(Circle::names).toList();
+    return circles.stream()
+        .filter(each -> !each.tryToRestoreKeys())
+        .map(each -> each.circle().names())
+        .toList();
   }
 
   /** The migration's result starts with the schema's own tables, in their order. */
@@ -106,54 +109,67 @@ public final class DatabaseCopy {
     return own(stored).flatMap(origin::rows).map(rows -> new Load(stored, rows));
   }
 
-  /** Rows that closing the circle takes back are loaded once more, for the database to reject. */
   private void addCircle(List<Table> group, List<Load> members) {
-    List<Load> repeatable = members.stream().filter(load -> !load.key().isEmpty()).toList();
-    Circle circle =
-        new Circle(target.database(), group, repeatable.stream().map(Load::table).toList());
-    AtomicBoolean closed = new AtomicBoolean();
-    AtomicBoolean repeat = new AtomicBoolean();
-    for (Load load : members) {
-      add(
-          load.table().name(),
-          load,
-          circle.urlWhileOpen(url),
-          before(
-              load.rows().source(),
-              binding -> {
-                if (!binding.run().dryRun() && open.add(circle)) {
-                  circle.open();
-                }
-                return true;
-              }));
-    }
-    Predicate<Binding> closing =
-        binding -> {
-          if (binding.run().dryRun()) {
-            return false;
-          }
-          if (!closed.getAndSet(true)) {
-            // If an earlier run did the loading, it may have taken rows back too.
-            boolean resumed = open.add(circle);
-            repeat.set(circle.close() || resumed);
-            open.remove(circle);
-          }
-          return repeat.get();
-        };
-    repeatable.forEach(
-        load ->
-            add(
-                load.table().name() + " (second pass, if a row refers to nothing)",
-                load,
-                url,
-                before(load.rows().source(), closing)));
-    if (repeatable.isEmpty()) {
+    List<Load> keyed = members.stream().filter(load -> !load.key().isEmpty()).toList();
+    CircleLoad loading =
+        new CircleLoad(
+            new Circle(target.database(), group, keyed.stream().map(Load::table).toList()));
+    circles.add(loading);
+    members.forEach(load -> addFirstPass(load, loading));
+    keyed.forEach(load -> addSecondPass(load, loading));
+    if (keyed.isEmpty()) {
       addChore(
-          circle.names() + " (foreign keys)",
+          loading.circle().names() + " (foreign keys)",
           binding -> {
-            boolean unused = closing.test(binding);
+            if (!binding.run().dryRun()) {
+              loading.close();
+            }
           });
     }
+  }
+
+  /**
+   * Deletes nothing by key, as no foreign key would refuse that or cascade. A dry run has no second
+   * pass, and counts the deletions here.
+   */
+  private void addFirstPass(Load load, CircleLoad loading) {
+    Source source =
+        before(
+            load.rows().source(),
+            binding -> {
+              if (!binding.run().dryRun()) {
+                loading.open();
+              }
+              return true;
+            });
+    String db = loading.circle().urlWhileOpen(url);
+    Step write =
+        (input, info, binding) -> {
+          boolean upserts = !load.key().isEmpty() && !binding.run().dryRun();
+          return write(load, db, upserts ? Optional.of(Mode.UPSERT) : modeOf(load))
+              .bind(input, info, binding);
+        };
+    add(load.table().name(), load, source, write);
+  }
+
+  /** With the keys on, the database rejects the rows that were taken back, and judges deletions. */
+  private void addSecondPass(Load load, CircleLoad loading) {
+    Source source =
+        before(
+            load.rows().source(),
+            binding -> {
+              if (binding.run().dryRun()) {
+                return false;
+              }
+              loading.close();
+              return removes() || loading.tookBack();
+            });
+    String purpose = removes() ? "to delete rows" : "if a row refers to nothing";
+    add(
+        load.table().name() + " (second pass, " + purpose + ")",
+        load,
+        source,
+        write(load, url, modeOf(load)));
   }
 
   private void addChore(String name, Consumer<Binding> chore) {
@@ -167,7 +183,7 @@ public final class DatabaseCopy {
         List.of());
   }
 
-  private void add(String name, Load load, String db, Source source) {
+  private void add(String name, Load load, Source source, Step write) {
     List<CopyJobs.Named> steps = new ArrayList<>();
     // An existing table decides the types of a sheet that has no schema.
     if (load.rows().cells()) {
@@ -178,26 +194,27 @@ public final class DatabaseCopy {
               CellTypes.of(origin.isInferred() ? storedColumns(load) : load.rows().columns())
                   .step()));
     }
-    steps.add(
-        new CopyJobs.Named(
-            load.table().name(),
-            "write",
-            (input, info, binding) ->
-                new TableWrite(
-                        db,
-                        new TableName("", load.table().name()),
-                        load.key(),
-                        modeOf(load),
-                        Optional.empty(),
-                        List.of(),
-                        List.of(),
-                        binding.run().dryRun(),
-                        List.of(),
-                        true,
-                        false,
-                        Map.of())
-                    .bind(input, info, binding)));
+    steps.add(new CopyJobs.Named(load.table().name(), "write", write));
     jobs.add(name, prepared(source), steps);
+  }
+
+  /** A dry run has not added the columns that the migration would, so its write may. */
+  private static Step write(Load load, String db, Optional<Mode> mode) {
+    return (input, info, binding) ->
+        new TableWrite(
+                db,
+                new TableName("", load.table().name()),
+                load.key(),
+                mode,
+                Optional.empty(),
+                /* insertOnly= */ List.of(),
+                /* touch= */ List.of(),
+                /* addColumns= */ binding.run().dryRun(),
+                /* indexes= */ List.of(),
+                /* allowEmpty= */ true,
+                /* reshape= */ false,
+                /* lengths= */ Map.of())
+            .bind(input, info, binding);
   }
 
   private static List<TableColumn> storedColumns(Load load) {
@@ -210,12 +227,15 @@ public final class DatabaseCopy {
         .toList();
   }
 
+  private boolean removes() {
+    return mode.filter(EnumSet.of(Mode.REPLACE, Mode.MIRROR)::contains).isPresent();
+  }
+
   private Optional<Mode> modeOf(Load load) {
-    boolean removes = mode.filter(EnumSet.of(Mode.REPLACE, Mode.MIRROR)::contains).isPresent();
     if (!load.key().isEmpty()) {
-      return Optional.of(removes ? Mode.MIRROR : Mode.UPSERT);
+      return Optional.of(removes() ? Mode.MIRROR : Mode.UPSERT);
     }
-    return removes ? Optional.of(Mode.REPLACE) : mode.filter(Mode.APPEND::equals);
+    return removes() ? Optional.of(Mode.REPLACE) : mode.filter(Mode.APPEND::equals);
   }
 
   /** The first job changes the schema, so that a run that resumes after it does not. */

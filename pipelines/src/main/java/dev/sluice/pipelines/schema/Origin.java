@@ -7,6 +7,7 @@ import dev.sluice.model.Names;
 import dev.sluice.model.schema.DatabaseSchema;
 import dev.sluice.model.schema.Table;
 import dev.sluice.model.schema.TableColumn;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -35,13 +36,18 @@ public interface Origin {
   record Rows(Source source, List<TableColumn> columns, boolean cells) {
     static Rows of(Source source, List<String> names, Table table, boolean cells, String where) {
       try {
-        return new Rows(
-            source,
-            names.stream()
-                .map(
-                    name -> table.columns().get(Names.require("column", name, table.columnNames())))
-                .toList(),
-            cells);
+        List<TableColumn> columns = new ArrayList<>();
+        for (String name : names) {
+          TableColumn column =
+              table.columns().get(Names.require("column", name, table.columnNames()));
+          if (columns.contains(column)) {
+            throw new Mistake(
+                "both '%s' and '%s' would go into the column '%s'"
+                    .formatted(names.get(columns.indexOf(column)), name, column.name()));
+          }
+          columns.add(column);
+        }
+        return new Rows(source, columns, cells);
       } catch (Mistake mistake) {
         throw new Mistake(where + " does not fit the schema: " + mistake.text());
       }
@@ -63,6 +69,6 @@ public interface Origin {
         schemaFile.map(file -> WorkbookOrigin.open(file, schemaSheet, Optional.empty(), host));
     return isDatabase
         ? DatabaseOrigin.open(place, other.map(Origin::schema), host)
-        : WorkbookOrigin.open(place, schemaSheet, other.map(Origin::schema), host);
+        : WorkbookOrigin.open(place, schemaSheet, other.map(WorkbookOrigin::withSheetNames), host);
   }
 }

@@ -7,6 +7,7 @@ import dev.sluice.model.Location;
 import dev.sluice.model.Mistake;
 import dev.sluice.model.Names;
 import dev.sluice.model.Schema;
+import dev.sluice.model.schema.Counterpart;
 import dev.sluice.model.schema.DatabaseSchema;
 import dev.sluice.model.schema.Table;
 import dev.sluice.model.value.Json;
@@ -29,6 +30,7 @@ final class WorkbookOrigin implements Origin {
   private final Map<String, OpenFile> opened = new HashMap<>();
   private final Map<String, String> sheetOfTable = new HashMap<>();
   private final List<String> omissions = new ArrayList<>();
+  private final DatabaseSchema withSheetNames;
   private final DatabaseSchema schema;
   private final boolean inferred;
 
@@ -37,24 +39,14 @@ final class WorkbookOrigin implements Origin {
     this.workbook = workbook;
     this.sheets = sheets;
     this.inferred = declared.isEmpty();
-    DatabaseSchema whole =
-        declared.orElseGet(
-            () ->
-                new DatabaseSchema(
-                    sheets.stream()
-                        .flatMap(
-                            sheet -> InferredTable.of(workbook, sheet, content(sheet)).stream())
-                        .toList()));
-    this.schema = whole.withTables(whole.tables().stream().map(this::placed).toList());
-    sheets.stream()
-        .filter(sheet -> !sheetOfTable.containsValue(sheet))
-        .forEach(
-            sheet ->
-                omissions.add(
-                    "the sheet "
-                        + sheet
-                        + " is left out, as "
-                        + (inferred ? "it has no columns" : "the schema has no such table")));
+    this.withSheetNames = declared.orElseGet(this::infer);
+    this.schema =
+        withSheetNames.withTables(
+            withSheetNames.tables().stream().map(WorkbookOrigin::withoutSheetName).toList());
+    placeTables();
+    String reason = inferred ? "it has no columns" : "the schema has no such table";
+    spareSheets()
+        .forEach(sheet -> omissions.add("the sheet " + sheet + " is left out, as " + reason));
   }
 
   static WorkbookOrigin open(
@@ -82,15 +74,42 @@ final class WorkbookOrigin implements Origin {
         workbook, sheets, given.or(() -> own.map(sheet -> SchemaSheet.read(workbook, sheet))));
   }
 
-  private Table placed(Table table) {
-    Optional<String> named =
-        Optional.ofNullable(table.properties().get(SHEET)).map(json -> Json.parse(json).asText());
-    Stream.concat(named.stream(), Stream.of(table.name()))
-        .map(name -> Names.find(name, sheets))
-        .filter(index -> index >= 0)
-        .findFirst()
-        .ifPresent(index -> sheetOfTable.put(table.name(), sheets.get(index)));
+  private DatabaseSchema infer() {
+    return new DatabaseSchema(
+        sheets.stream()
+            .flatMap(sheet -> InferredTable.of(workbook, sheet, content(sheet)).stream())
+            .toList());
+  }
+
+  /** A sheet goes to the table that names it, or else to the one table whose name it has. */
+  private void placeTables() {
+    List<String> unplaced = new ArrayList<>();
+    for (Table table : withSheetNames.tables()) {
+      String named = table.properties().get(SHEET);
+      int index = named == null ? -1 : Names.find(Json.parse(named).asText(), sheets);
+      if (index < 0) {
+        unplaced.add(table.name());
+      } else {
+        sheetOfTable.put(table.name(), sheets.get(index));
+      }
+    }
+    List<String> spare = spareSheets();
+    for (String table : unplaced) {
+      Counterpart.of(table, unplaced, spare).ifPresent(sheet -> sheetOfTable.put(table, sheet));
+    }
+  }
+
+  private List<String> spareSheets() {
+    return sheets.stream().filter(sheet -> !sheetOfTable.containsValue(sheet)).toList();
+  }
+
+  private static Table withoutSheetName(Table table) {
     return table.withProperties(Maps.filterKeys(table.properties(), key -> !key.equals(SHEET)));
+  }
+
+  /** The schema for another workbook's rows, whose sheets are named as this one's are. */
+  DatabaseSchema withSheetNames() {
+    return withSheetNames;
   }
 
   private OpenFile content(String sheet) {
@@ -119,17 +138,20 @@ final class WorkbookOrigin implements Origin {
 
   @Override
   public Optional<Rows> rows(Table table) {
-    return Optional.ofNullable(sheetOfTable.get(table.name()))
-        .filter(sheet -> !content(sheet).columns().isEmpty())
-        .map(
-            sheet ->
-                Rows.of(
-                    new Measured(
-                        workbook.source(sheet, content(sheet)),
-                        () -> workbook.bytes(content(sheet))),
-                    Schema.of(content(sheet).columns()).names(),
-                    table,
-                    true,
-                    workbook.name() + ", sheet " + sheet + ", row 1,"));
+    String sheet = sheetOfTable.get(table.name());
+    if (sheet == null) {
+      return Optional.empty();
+    }
+    OpenFile content = WorkbookFile.orHeaded(content(sheet), table.columnNames());
+    if (content.columns().isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Rows.of(
+            new Measured(workbook.source(sheet, content), () -> workbook.bytes(content)),
+            Schema.of(content.columns()).names(),
+            table,
+            /* cells= */ true,
+            workbook.name() + ", sheet " + sheet + ", row 1,"));
   }
 }

@@ -126,6 +126,14 @@ public final class SchemaSheetTest {
   }
 
   @Test
+  public void aNumberPastTheLimitIsPlaced() throws IOException {
+    trial.file("in.yaml", "t:\n  - {code: 123e999}");
+    assertThat(
+        trial.sluice(2, "schema", "in.yaml", "--to", "text").err(),
+        stringContainsInOrder("in.yaml", "line 2", "1000 digits", "quotes"));
+  }
+
+  @Test
   public void aSchemaAloneDoesNotReplaceRows() throws IOException {
     trial.file("in.yaml", SHOP + "sale: [{customer: 1}]");
     assertThat(

@@ -4,6 +4,7 @@ import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.contains;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.is;
+import static org.hamcrest.Matchers.startsWith;
 import static org.hamcrest.Matchers.stringContainsInOrder;
 import static org.junit.Assert.assertThrows;
 
@@ -175,5 +176,115 @@ public final class WholeCopyTest {
     trial.sluice(0, "copy", from.url(), to.url());
     assertThat(to.query("select parent from child"), contains("5000000000"));
     assertThrows(IllegalStateException.class, () -> to.sql("delete from parent"));
+  }
+
+  @Test
+  public void aMirrorOfACircleLeavesNoRowThatRefersToNothing() throws IOException {
+    for (TestDatabase.Kind kind : TestDatabase.BUILT_IN) {
+      TestDatabase db = trial.database(kind);
+      db.sql(
+          """
+          create table person (id integer primary key, boss integer, foreign key (boss) references person (id));
+          create table desk (owner integer, foreign key (owner) references person (id));
+          create table badge (owner integer, foreign key (owner) references person (id) on delete cascade);
+          insert into person values (1, null), (2, 1), (3, 1), (4, 3);
+          insert into desk values (2); insert into badge values (1), (4)
+          """);
+      for (String stillReferredTo : List.of("[{id: 1}]", "[{id: 1}, {id: 2}, {id: 4}]")) {
+        trial.file("in.yaml", "person: " + stillReferredTo);
+        trial.sluice(1, "copy", "in.yaml", "db", "--mode", "mirror");
+        assertThat(db.count("person"), is(4L));
+        assertThat(
+            trial.sluice(0, "schema", "db", "--to", "d2").out(), containsString("\"boss\" ->"));
+      }
+      trial.file("in.yaml", "person: [{id: 2, boss: 1}, {id: 1, boss: 2}]");
+      trial.sluice(0, "copy", "in.yaml", "db", "--mode", "mirror");
+      assertThat(db.query("select * from person order by id"), contains("1|2", "2|1"));
+      assertThat(db.query("select owner from badge"), contains("1"));
+    }
+  }
+
+  @Test
+  public void aSheetWithNoRowsEmptiesAMirrorAndOneWithBadRowsRejectsThem() throws IOException {
+    TestDatabase db = trial.database(TestDatabase.Kind.SQLITE);
+    trial.file("in.yaml", STAFF);
+    trial.sluice(0, "copy", "in.yaml", "db");
+    trial.file("in.yaml", STAFF.replace("[{id: 1, owner: a}]", "[1]"));
+    assertThat(trial.sluice(1, "copy", "in.yaml", "db").rejectedLines(), contains(17));
+    trial.file("in.yaml", STAFF.replace("[{id: 1, owner: a}]", "[]"));
+    trial.sluice(0, "copy", "in.yaml", "db");
+    assertThat(db.count("desk"), is(1L));
+    trial.sluice(0, "copy", "in.yaml", "db", "--mode", "mirror");
+    assertThat(db.count("desk"), is(0L));
+    trial.sluice(0, "copy", "in.yaml", "out.json");
+    assertThat(trial.text("out.json"), stringContainsInOrder("\"desk\": []", "\"code\": \"a\""));
+  }
+
+  @Test
+  public void aSheetFillsOneTableAndAColumnTakesOneCell() throws IOException {
+    TestDatabase db = trial.database(TestDatabase.Kind.SQLITE);
+    String schema =
+        """
+        __schema:
+          - [type, name, properties]
+          - [table, line_item]
+          - [column, line_item.name]
+          - [table, lineitem]
+          - [column, lineitem.name]
+        """;
+    trial.file("in.yaml", schema + "line_item: [{name: a}, {Name: b}]");
+    assertThat(
+        trial.sluice(2, "copy", "in.yaml", "out.json").err(),
+        containsString("both 'name' and 'Name' would go into the column 'name'"));
+    trial.file("in.yaml", schema + "line_item: [{name: a}]");
+    trial.sluice(0, "copy", "in.yaml", "db");
+    assertThat(List.of(db.count("line_item"), db.count("lineitem")), contains(1L, 0L));
+  }
+
+  @Test
+  public void anotherWorkbooksSchemaFindsASheetWithAShortenedName() throws IOException {
+    String table = "a_table_with_a_name_too_long_for_a_sheet";
+    trial.file("in.yaml", table + ": [{id: 1}]");
+    trial.sluice(0, "copy", "in.yaml", "rows.xlsx");
+    trial.sluice(0, "schema", "in.yaml", "--to", "shape.xlsx");
+    TestDatabase db = trial.database(TestDatabase.Kind.SQLITE);
+    trial.sluice(0, "copy", "rows.xlsx", "db", "--schema", "shape.xlsx");
+    assertThat(db.query("select id from " + table), contains("1"));
+  }
+
+  @Test
+  public void onlySqliteHasTablesOfItsOwnThatAreNamedSo() throws IOException {
+    TestDatabase db = trial.database(TestDatabase.Kind.POSTGRESQL);
+    db.sql("create table sqlite_imports (n integer); insert into sqlite_imports values (5)");
+    trial.sluice(0, "copy", "db", "out.yaml");
+    assertThat(trial.text("out.yaml"), startsWith("\"sqlite_imports\":\n  - \"n\": 5\n"));
+  }
+
+  @Test
+  public void anUntypedColumnHoldsItsDefaultToo() throws IOException {
+    TestDatabase db = trial.database(TestDatabase.Kind.SQLITE);
+    db.sql("create table t (a default 'none', b default 0); insert into t values (1, 2)");
+    assertThat(
+        trial.sluice(0, "schema", "db", "--to", "postgresql").out(),
+        stringContainsInOrder("\"a\" text DEFAULT 'none'", "\"b\" bigint DEFAULT 0"));
+  }
+
+  @Test
+  public void mariadbTakesLongNamesInAnyScriptAndWideDecimals() throws IOException {
+    TestDatabase db = trial.database(TestDatabase.Kind.MARIADB);
+    String name = "я".repeat(64);
+    String amount = "9".repeat(40) + ".25";
+    trial.file(
+        "in.yaml",
+        """
+        __schema:
+          - [type, name, properties]
+          - [table, t]
+          - [column, t.%1$s, {type: decimal, precision: 70, scale: 2}]
+        t: [{%1$s: %2$s}]
+        """
+            .formatted(name, amount));
+    trial.sluice(0, "copy", "in.yaml", "db");
+    assertThat(db.query("select " + name + " from t"), contains(amount));
   }
 }

@@ -21,10 +21,12 @@ interface SheetStream extends Closeable {
   /** The line on which the last row starts. */
   long line();
 
+  static boolean isJson(String file) {
+    return file.matches("(?is).*\\.json(\\.gz)?");
+  }
+
   static SheetStream open(SourceFile file) throws IOException {
-    return file.name().matches("(?is).*\\.json(\\.gz)?")
-        ? new JsonSheets(file.open(0))
-        : new YamlSheets(file.open(0));
+    return isJson(file.name()) ? new JsonSheets(file.open(0)) : new YamlSheets(file.open(0));
   }
 
   static List<String> sheetNames(SourceFile file) throws IOException {

@@ -62,6 +62,12 @@ record TextSheet(SourceFile file, String sheet, List<Column> columns, List<Strin
         header);
   }
 
+  /** With columns that none of its rows has. */
+  TextSheet headed(List<String> names) {
+    return new TextSheet(
+        file, sheet, names.stream().map(name -> new Column(name, Type.NULL)).toList(), header);
+  }
+
   private static SheetStream openAt(SourceFile file, String sheet) throws IOException {
     SheetStream rows = SheetStream.open(file);
     try {

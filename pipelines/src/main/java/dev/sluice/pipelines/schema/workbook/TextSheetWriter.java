@@ -18,7 +18,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes a sheet of a JSON or YAML workbook, an object for each row. JSON's values are YAML's too.
  */
-record TextSheetWriter(String name, boolean yaml) implements FormatWriter {
+record TextSheetWriter(String name, Syntax syntax) implements FormatWriter {
+  enum Syntax {
+    JSON,
+    YAML
+  }
+
   /** What JSON allows in a string and YAML does not, or takes for a line break. */
   private static final Pattern UNPRINTABLE =
       Pattern.compile("[\\x7f-\\x9f\\u2028\\u2029\\ufeff\\ufffe\\uffff]");
@@ -31,13 +36,17 @@ record TextSheetWriter(String name, boolean yaml) implements FormatWriter {
   @Override
   public Encoder encoder(Schema schema) {
     List<String> keys = schema.names().stream().map(key -> spelled(key) + ": ").toList();
+    boolean yaml = syntax == Syntax.YAML;
+    String rowStart = yaml ? "\n  - " : ",\n    {";
+    String between = yaml ? "\n    " : ", ";
+    String rowEnd = yaml ? "" : "}";
     return (row, chunk) -> {
       for (int i = 0; i < keys.size(); i++) {
-        chunk.writeUtf8(yaml ? (i == 0 ? "\n  - " : "\n    ") : i == 0 ? ",\n    {" : ", ");
+        chunk.writeUtf8(i == 0 ? rowStart : between);
         chunk.writeUtf8(keys.get(i));
         chunk.writeUtf8(spelled(row.get(i)));
       }
-      chunk.writeUtf8(yaml ? "" : "}");
+      chunk.writeUtf8(rowEnd);
     };
   }
 
@@ -49,7 +58,7 @@ record TextSheetWriter(String name, boolean yaml) implements FormatWriter {
                 value instanceof JsonNode node && !node.isContainerNode()
                     ? Json.print(node)
                     : value));
-    return yaml
+    return syntax == Syntax.YAML
         ? UNPRINTABLE
             .matcher(json)
             .replaceAll(found -> "\\\\u" + HexFormat.of().toHexDigits(found.group().charAt(0)))
@@ -58,20 +67,48 @@ record TextSheetWriter(String name, boolean yaml) implements FormatWriter {
 
   @Override
   public void assemble(List<Content> contents, OutputStream out) throws IOException {
-    String before = yaml ? "" : "{\n  ";
-    for (Content content : contents) {
-      String opening = !yaml ? ": [" : content.rows() == 0 ? ": []" : ":";
-      out.write(
-          (before + spelled(content.writer().sheet().orElseThrow()) + opening).getBytes(UTF_8));
-      AtomicInteger firstComma = new AtomicInteger(yaml ? 0 : 1);
-      content.forEachChunk(
-          chunk -> {
-            int from = chunk.keyLength() + firstComma.getAndSet(0);
-            out.write(chunk.bytes(), from, chunk.bytes().length - from);
-          });
-      out.write((yaml ? "\n" : content.rows() == 0 ? "]" : "\n  ]").getBytes(UTF_8));
-      before = yaml ? "" : ",\n  ";
+    if (syntax == Syntax.YAML) {
+      assembleYaml(contents, out);
+    } else {
+      assembleJson(contents, out);
     }
-    out.write((yaml ? "" : "\n}\n").getBytes(UTF_8));
+  }
+
+  private void assembleYaml(List<Content> contents, OutputStream out) throws IOException {
+    for (Content content : contents) {
+      write(title(content) + (content.rows() == 0 ? " []" : ""), out);
+      writeRows(content, 0, out);
+      write("\n", out);
+    }
+  }
+
+  private void assembleJson(List<Content> contents, OutputStream out) throws IOException {
+    String before = "{\n  ";
+    for (Content content : contents) {
+      write(before + title(content) + " [", out);
+      // Each row starts with a comma, which the first must not have.
+      writeRows(content, 1, out);
+      write(content.rows() == 0 ? "]" : "\n  ]", out);
+      before = ",\n  ";
+    }
+    write("\n}\n", out);
+  }
+
+  private String title(Content content) {
+    return spelled(content.writer().sheet().orElseThrow()) + ":";
+  }
+
+  private static void writeRows(Content content, int skippedBytes, OutputStream out)
+      throws IOException {
+    AtomicInteger skip = new AtomicInteger(skippedBytes);
+    content.forEachChunk(
+        chunk -> {
+          int from = chunk.keyLength() + skip.getAndSet(0);
+          out.write(chunk.bytes(), from, chunk.bytes().length - from);
+        });
+  }
+
+  private static void write(String text, OutputStream out) throws IOException {
+    out.write(text.getBytes(UTF_8));
   }
 }

@@ -64,11 +64,11 @@ public record WorkbookFile(String name, Host host) {
   }
 
   private boolean isJson() {
-    return name.matches("(?is).*\\.json(\\.gz)?");
+    return SheetStream.isJson(name);
   }
 
   private SourceFile file() {
-    return new SourceFile(name, path().toString(), false);
+    return new SourceFile(name, path().toString(), /* glance= */ false);
   }
 
   public List<String> sheetNames() {
@@ -84,11 +84,22 @@ public record WorkbookFile(String name, Host host) {
         () -> isText() ? TextSheet.survey(file(), sheet) : parsed(sheet).reader().open(file()));
   }
 
+  /** In JSON and YAML, a sheet with no rows has no header either, and is given this one. */
+  public static OpenFile orHeaded(OpenFile sheet, List<String> names) {
+    return sheet instanceof TextSheet text && text.columns().isEmpty() ? text.headed(names) : sheet;
+  }
+
   /** A read of a sheet that is open already. */
   public Source source(String sheet, OpenFile content) {
     FileSource usual = parsed(sheet);
     return new FileSource(
-        name, unused -> content, usual.columns(), usual.notation(), false, Optional.empty(), false);
+        name,
+        unused -> content,
+        usual.columns(),
+        usual.notation(),
+        /* allowEmpty= */ false,
+        /* archive= */ Optional.empty(),
+        /* infer= */ false);
   }
 
   private FileSource parsed(String sheet) {
@@ -99,7 +110,11 @@ public record WorkbookFile(String name, Host host) {
 
   public Step write(String sheet) {
     return isText()
-        ? new FileWrite(name, name, new TextSheetWriter(sheet, !isJson()))
+        ? new FileWrite(
+            name,
+            name,
+            new TextSheetWriter(
+                sheet, isJson() ? TextSheetWriter.Syntax.JSON : TextSheetWriter.Syntax.YAML))
         : options(FileWrite::parse, Map.of("sheet", sheet));
   }
 
@@ -127,14 +142,16 @@ public record WorkbookFile(String name, Host host) {
     return path().toFile().length() > 0
         && sheetNames().stream()
             .filter(other -> !other.equalsIgnoreCase(sheet))
-            .anyMatch(
-                other ->
-                    reading(
-                        () -> {
-                          try (RecordCursor cursor = open(other).whole().open()) {
-                            return cursor.next();
-                          }
-                        }));
+            .anyMatch(this::hasRows);
+  }
+
+  private boolean hasRows(String sheet) {
+    return reading(
+        () -> {
+          try (RecordCursor cursor = open(sheet).whole().open()) {
+            return cursor.next();
+          }
+        });
   }
 
   /** About how large a sheet would be as text, unless it is large by any measure. */

@@ -6,13 +6,13 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.model.BadRow;
 import dev.sluice.model.value.Json;
 import dev.sluice.model.value.Texts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -53,13 +53,12 @@ final class YamlSheets implements SheetStream {
 
   @Override
   public @Nullable String nextSheet() throws IOException {
-    for (Event.ID opening :
-        started
-            ? List.<Event.ID>of()
-            : List.of(Event.ID.StreamStart, Event.ID.DocumentStart, Event.ID.MappingStart)) {
-      expect(next(), opening);
+    if (!started) {
+      started = true;
+      expect(next(), Event.ID.StreamStart);
+      expect(next(), Event.ID.DocumentStart);
+      expect(next(), Event.ID.MappingStart);
     }
-    started = true;
     while (inSheet) {
       nextRow();
     }
@@ -141,7 +140,7 @@ final class YamlSheets implements SheetStream {
     return map;
   }
 
-  private static JsonNode scalar(ScalarEvent scalar) {
+  private static JsonNode scalar(ScalarEvent scalar) throws IOException {
     String text = scalar.getValue();
     if (!scalar.isPlain() || scalar.getTag().filter(tag -> tag.endsWith(":str")).isPresent()) {
       return TextNode.valueOf(text);
@@ -150,8 +149,22 @@ final class YamlSheets implements SheetStream {
       case "", "~", "null", "Null", "NULL" -> NullNode.instance;
       case "true", "True", "TRUE" -> BooleanNode.TRUE;
       case "false", "False", "FALSE" -> BooleanNode.FALSE;
-      default -> NUMBER.matcher(text).matches() ? Json.parse(text) : TextNode.valueOf(text);
+      default -> NUMBER.matcher(text).matches() ? number(scalar) : TextNode.valueOf(text);
     };
+  }
+
+  private static JsonNode number(ScalarEvent scalar) throws IOException {
+    try {
+      return Json.parse(scalar.getValue());
+    } catch (BadRow reason) {
+      throw new IOException(
+          "line "
+              + lineOf(scalar)
+              + ": "
+              + reason.getMessage()
+              + "; put it in quotes if it is text",
+          reason);
+    }
   }
 
   private Event next() throws IOException {
