@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.hash.Hashing;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.List;
 
 /** Short, stable names for things that are too long, or too private, to keep. */
@@ -20,5 +22,14 @@ public final class Digests {
 
   public static String of(String... parts) {
     return of(List.of(parts));
+  }
+
+  /** For one thread that digests much. */
+  public static MessageDigest sha256() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("every JVM has it", e);
+    }
   }
 }

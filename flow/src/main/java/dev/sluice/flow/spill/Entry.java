@@ -54,7 +54,7 @@ public final class Entry {
     return Arrays.compareUnsigned(bytes, 0, keyLength, key, 0, key.length);
   }
 
-  int compareKey(Entry other) {
+  public int compareKey(Entry other) {
     return Arrays.compareUnsigned(bytes, 0, keyLength, other.bytes, 0, other.keyLength);
   }
 }

@@ -111,9 +111,9 @@ public interface Dialect extends Serializable {
     return 1;
   }
 
-  /** Whether rows lie in no order of key, and each update leaves a further version of its row. */
-  default boolean keepsVersionsInHeap() {
-    return false;
+  /** How often one transaction can update a row before each further update grows slow. */
+  default int mostUpdatesOfOneRow() {
+    return Integer.MAX_VALUE;
   }
 
   /** How a key that was read from a column is bound again. */

@@ -9,7 +9,6 @@ import dev.sluice.model.bytes.ByteSink;
 import dev.sluice.model.bytes.ByteSource;
 import dev.sluice.model.bytes.RowCodec;
 import dev.sluice.model.value.Texts;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,22 +79,6 @@ public final class StagedRow {
 
   public void writeLine(ByteSink out) {
     out.write(entry.bytes(), lineStart, lineLength());
-  }
-
-  /** Writes a line of some of the cells, whose indexes must rise. */
-  public void writeLine(List<Integer> cells, ByteSink out) {
-    byte[] line = entry.bytes();
-    for (int cell = 0, start = lineStart, written = 0; written < cells.size(); cell++) {
-      int end = start;
-      while (line[end] != '\t' && line[end] != '\n') {
-        end++;
-      }
-      if (cell == cells.get(written)) {
-        out.write(line, start, end - start);
-        out.write(++written < cells.size() ? '\t' : '\n');
-      }
-      start = end + 1;
-    }
   }
 
   public @Nullable String[] cells(int count) {

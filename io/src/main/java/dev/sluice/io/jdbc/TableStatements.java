@@ -39,6 +39,9 @@ public class TableStatements {
     this.calls = new PreparedCalls(session, plan);
   }
 
+  /** Called before the first batch of rows that are in key order. */
+  public void expect(Stretch stretch) {}
+
   /** Called at the start of each batch. */
   public void begin() throws SQLException {}
 

@@ -125,9 +125,10 @@ public record PostgresDialect() implements Dialect {
     }
   }
 
+  /** Each update passes over all the versions of its row that the transaction has left. */
   @Override
-  public boolean keepsVersionsInHeap() {
-    return true;
+  public int mostUpdatesOfOneRow() {
+    return 200;
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.sluice.io.jdbc.Session;
 import dev.sluice.io.jdbc.StagedRow;
 import dev.sluice.io.jdbc.StoredColumn;
 import dev.sluice.io.jdbc.StoredTable;
+import dev.sluice.io.jdbc.Stretch;
 import dev.sluice.io.jdbc.TableStatements;
 import dev.sluice.model.bytes.ByteSink;
 import java.io.IOException;
@@ -37,16 +38,18 @@ final class PostgresStatements extends TableStatements {
 
   private final ByteSink lines = new ByteSink();
   private final Pattern copyLine;
-  private final @Nullable RangeProbe probe;
+  private StoredLines stored;
 
   PostgresStatements(Session session, LoadPlan plan) {
     super(session, plan);
-    probe =
-        plan.isOrderFree() && existing(plan.all()).equals(plan.all())
-            ? new RangeProbe(session, plan)
-            : null;
+    stored = new StoredLines(session, plan, Stretch.UNKNOWN);
     copyLine =
         Pattern.compile("(?m)^COPY " + Pattern.quote(plan.table().name().name()) + ", \\D*(\\d+)");
+  }
+
+  @Override
+  public void expect(Stretch stretch) {
+    stored = new StoredLines(session, plan, stretch);
   }
 
   @Override
@@ -98,13 +101,14 @@ final class PostgresStatements extends TableStatements {
 
   @Override
   public List<Match> match(List<StagedRow> rows) throws SQLException {
-    BitSet unchanged = probe == null ? new BitSet() : probe.unchanged(rows);
+    BitSet unchanged = stored.unchanged(rows);
     List<StagedRow> doubtful =
         IntStream.range(0, rows.size()).filter(i -> !unchanged.get(i)).mapToObj(rows::get).toList();
     List<Match> asked = new ArrayList<>();
     for (List<StagedRow> some : PreparedCalls.portions(doubtful, MOST_ROWS_PER_ARRAY)) {
       asked.addAll(ask(some));
     }
+    stored.learnFrom(rows, unchanged.cardinality() + Collections.frequency(asked, Match.SAME));
     Iterator<Match> answers = asked.iterator();
     return IntStream.range(0, rows.size())
         .mapToObj(i -> unchanged.get(i) ? Match.SAME : answers.next())
@@ -146,9 +150,7 @@ final class PostgresStatements extends TableStatements {
             + sameKey(PostgresStatements::given)
             + (onlyIfDifferent ? " AND " + differs(PostgresStatements::given) + " = 1" : "");
     int changed = 0;
-    for (List<StagedRow> some :
-        PreparedCalls.portions(
-            probe == null ? rows : probe.inStoredOrder(rows), MOST_ROWS_PER_ARRAY)) {
+    for (List<StagedRow> some : PreparedCalls.portions(rows, MOST_ROWS_PER_ARRAY)) {
       changed += withArrays(sql, some, cells).executeUpdate();
     }
     return changed;

@@ -3,6 +3,7 @@ package dev.sluice.io.jdbc.write;
 import dev.sluice.io.jdbc.Dialect;
 import dev.sluice.io.jdbc.Session;
 import dev.sluice.io.jdbc.StagedRow;
+import dev.sluice.io.jdbc.Stretch;
 import dev.sluice.io.jdbc.TableStatements;
 import dev.sluice.model.Cause;
 import java.sql.SQLException;
@@ -27,11 +28,12 @@ final class BatchApplier implements Applier {
   private double rowsPerRefusal = Double.POSITIVE_INFINITY;
   private long rowsSinceRefusal;
 
-  BatchApplier(Load load, Session session) throws SQLException {
+  BatchApplier(Load load, Session session, Stretch stretch) throws SQLException {
     this.load = load;
     this.session = session;
     this.statements = session.dialect().statements(session, load.plan());
     this.upserter = new Upserter(load, statements);
+    statements.expect(stretch);
   }
 
   @Override

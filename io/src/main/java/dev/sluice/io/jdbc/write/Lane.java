@@ -19,6 +19,7 @@ import dev.sluice.io.jdbc.Retry;
 import dev.sluice.io.jdbc.Session;
 import dev.sluice.io.jdbc.StagedRow;
 import dev.sluice.io.jdbc.StoredTable;
+import dev.sluice.io.jdbc.Stretch;
 import dev.sluice.model.Cause;
 import dev.sluice.model.Reject;
 import java.io.Closeable;
@@ -36,6 +37,7 @@ final class Lane implements Closeable {
 
   private final Load load;
   private final SortedRuns staged;
+  private final Stretch stretch;
   private final RejectBudget budget;
   private final Spool rejects;
   private final Spool stored;
@@ -52,12 +54,17 @@ final class Lane implements Closeable {
     Pass(Session session, boolean commits) throws SQLException {
       this.session = session;
       this.applier =
-          load.dryRun() ? new DryRunApplier(load, session) : new BatchApplier(load, session);
+          load.dryRun()
+              ? new DryRunApplier(load, session)
+              : new BatchApplier(load, session, stretch);
       this.commits = commits;
     }
   }
 
-  Lane(Staged rows, int number, KeyRange range, RejectBudget budget, WorkFolder work) {
+  Lane(Staged rows, Progress progress, int number, RejectBudget budget, WorkFolder work)
+      throws IOException {
+    KeyRange range = progress.lanes().get(number).range();
+    this.stretch = rows.stretch(range, progress.lanes().size());
     this.load = rows.load();
     this.staged = rows.runs();
     this.budget = budget;
@@ -67,33 +74,33 @@ final class Lane implements Closeable {
     this.state = Progress.LaneState.fresh(number, range);
   }
 
-  /**
-   * Writes the rest of the range as one of so many lanes, a transaction for each batch, on
-   * connections of its own.
-   */
-  void write(int lanes) throws SQLException, IOException {
+  /** Writes the rest of the range , a transaction for each batch, on connections of its own. */
+  void write() throws SQLException, IOException {
     Retry retry = new Retry(load.database());
-    Batches.Limits limits =
-        load.plan().table().has(StoredTable.Trait.CHECKS_AT_COMMIT)
-            ? Batches.Limits.SINGLE_ROWS
-            : Batches.Limits.of(load, lanes);
+    int batchSize =
+        load.plan().table().has(StoredTable.Trait.CHECKS_AT_COMMIT) ? 1 : load.batchSize();
     retry.run(
         load.dryRun() ? Database.Access.READ : Database.Access.WRITE,
         session -> {
-          write(new Pass(session.transactional(), true), limits, retry::madeProgress);
+          write(new Pass(session.transactional(), true), batchSize, retry::madeProgress);
           return state;
         });
   }
 
   /** Writes the rest of the range within the caller's transaction. */
   void writeWithin(Session session) throws SQLException, IOException {
-    write(new Pass(session, false), Batches.Limits.of(load, 1), () -> {});
+    write(new Pass(session, false), load.batchSize(), () -> {});
   }
 
-  private void write(Pass pass, Batches.Limits limits, Runnable afterBatch)
+  private void write(Pass pass, int batchSize, Runnable afterBatch)
       throws SQLException, IOException {
     catchUp(pass.session);
-    try (Batches batches = new Batches(staged, state.range().after(state.done()), limits)) {
+    try (Batches batches =
+        new Batches(
+            staged,
+            state.range().after(state.done()),
+            batchSize,
+            pass.session.dialect().mostUpdatesOfOneRow())) {
       while (!budget.isAbandoned()) {
         List<StagedRow> batch = batches.next();
         if (batch.isEmpty()) {

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that the writer of one table needs to know.
  *
- * @param batchSize null unless the job gives one
  * @param isSorted whether rows are staged in the order of their keys, which indexes take far
  *     quicker, and not of the input
  * @param ledger null if the database lets none be made
@@ -28,7 +27,7 @@ record Load(
     Database database,
     LoadPlan plan,
     Mode mode,
-    @Nullable Integer batchSize,
+    int batchSize,
     boolean isSorted,
     @Nullable Ledger ledger,
     String inputs,

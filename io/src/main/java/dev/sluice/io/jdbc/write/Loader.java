@@ -1,6 +1,5 @@
 package dev.sluice.io.jdbc.write;
 
-import dev.sluice.flow.Count;
 import dev.sluice.flow.Meter;
 import dev.sluice.flow.Note;
 import dev.sluice.flow.Notes;
@@ -26,7 +25,6 @@ import java.util.stream.IntStream;
  * The ordered half of a write: takes the staged rows to the table. A failure comes back as a note.
  */
 final class Loader {
-  private static final long LEAST_BYTES_PER_LANE = 2 << 20;
 
   private final Load load;
   private final Notes before;
@@ -41,12 +39,6 @@ final class Loader {
     this.context = context;
 
     this.budget = new RejectBudget(load.rejectLimit(), before);
-    Meter.of(context.work())
-        .loading(
-            load.step(),
-            before.count(load.step(), Count.IN)
-                - before.count(load.step(), Count.FILTERED)
-                - before.count(load.step(), Count.REJECTED));
   }
 
   /** A transaction for each batch, on several connections where order cannot matter. */
@@ -57,9 +49,8 @@ final class Loader {
     reportingFailure(
         () -> {
           budget.check(0);
-          Staged staged = Staged.of(load, before, context.work());
-          int writers = writers(staged);
-          Progress fresh = fresh(staged, writers);
+          Staged staged = stage(context.parallelism());
+          Progress fresh = fresh(staged);
           Progress progress =
               load.ledger() == null
                   ? fresh
@@ -71,32 +62,32 @@ final class Loader {
                             session.commit();
                             return known;
                           });
-          Parallel.map(progress.lanes(), writers, start -> writeLane(staged, start, writers));
+          Parallel.map(
+              progress.lanes(),
+              staged.writers(),
+              lane -> writeLane(staged, progress, lane.number()));
         });
     reportingFailure(this::advanceSequences);
     return notes;
   }
 
-  private int writers(Staged staged) {
-    int most =
-        staged.load().isSorted()
-            ? Math.min(context.parallelism(), load.database().dialect().mostWriters())
-            : 1;
-    return (int) Math.min(most, 1 + staged.runs().bytes() / LEAST_BYTES_PER_LANE);
+  private Staged stage(int parallelism) throws IOException {
+    Staged staged = Staged.of(load, before, context.work(), parallelism);
+    Meter.of(context.work()).loading(load.step(), staged.rows());
+    return staged;
   }
 
-  private boolean writeLane(Staged staged, Progress.LaneState start, int writers)
-      throws IOException {
-    try (Lane lane = new Lane(staged, start.number(), start.range(), budget, context.work())) {
-      reportingFailure(() -> lane.write(writers));
+  private boolean writeLane(Staged staged, Progress progress, int number) throws IOException {
+    try (Lane lane = new Lane(staged, progress, number, budget, context.work())) {
+      reportingFailure(lane::write);
       return notes.addAll(lane.finish());
     }
   }
 
   /** All within the caller's transaction, which must start over after an error. */
   List<Note> writeWithin(Session session) throws SQLException, IOException {
-    Staged staged = Staged.of(load, before, context.work());
-    Progress progress = resumeOrBegin(session, fresh(staged, 1));
+    Staged staged = stage(1);
+    Progress progress = resumeOrBegin(session, fresh(staged));
     if (load.mode() == Mode.REPLACE) {
       boolean emptied = progress.lanes().stream().anyMatch(lane -> lane.batches() > 0);
       notes.add(
@@ -106,7 +97,7 @@ final class Loader {
               emptied ? 0 : session.dialect().deleteAll(session, load.plan().table().name())));
     }
     for (Progress.LaneState start : progress.lanes()) {
-      try (Lane lane = new Lane(staged, start.number(), start.range(), budget, context.work())) {
+      try (Lane lane = new Lane(staged, progress, start.number(), budget, context.work())) {
         try {
           lane.writeWithin(session);
         } catch (TooManyRejects e) {
@@ -151,8 +142,8 @@ final class Loader {
     return fresh;
   }
 
-  private Progress fresh(Staged staged, int lanes) {
-    List<KeyRange> ranges = staged.runs().ranges(lanes);
+  private Progress fresh(Staged staged) {
+    List<KeyRange> ranges = staged.lanes();
     return new Progress(
         load.inputs(),
         Checksum.total(before.facts(load.checksum())),

@@ -34,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One write to a table, as the driver takes it from checking to finishing. */
 final class TableTarget implements BoundStep {
+  private static final int DEFAULT_BATCH_SIZE = 25_000;
+
   private final DatabaseTarget owner;
   private final TableWrite write;
   private final TableShape shape;
@@ -221,7 +223,7 @@ final class TableTarget implements BoundStep {
             owner.database(),
             plan,
             shape.mode(),
-            write.batchSize().orElse(null),
+            write.batchSize().orElse(DEFAULT_BATCH_SIZE),
             !plan.key().isEmpty() && (dryRun || plan.isOrderFree()),
             ledger,
             inputsDigest(),
