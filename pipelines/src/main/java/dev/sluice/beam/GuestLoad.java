@@ -44,7 +44,8 @@ final class GuestLoad {
                       new WorkFolder(
                           Files.createTempDirectory(
                                   Files.createDirectories(parent), "sluice-upsert")
-                              .toString())));
+                              .toString())),
+              Wiring.Exchange.BLOCKING);
     } catch (IOException e) {
       throw JobFailure.io("cannot make a folder in " + parent, e);
     }

@@ -37,14 +37,23 @@ import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionList;
 import org.apache.beam.sdk.values.PCollectionView;
 
-/** Builds a job's Beam graph stage by stage, and keeps hold of every stage's rejects and notes. */
+/** Builds a job's Beam graph stage by stage, and gathers every stage's rejects and notes. */
 public final class Wiring {
   private final Pipeline pipeline;
   private final RunContext context;
+  private final Exchange exchange;
   private final List<PCollection<KV<Integer, Note>>> notes = new ArrayList<>();
-  private final List<PCollection<Reject>> rejects = new ArrayList<>();
+
   private final Map<String, PCollectionView<Iterable<byte[]>>> parameters = new HashMap<>();
   private int transforms;
+
+  /** How the runner takes elements from one task to the next. */
+  public enum Exchange {
+    /** It keeps them until the next task is ready. */
+    BLOCKING,
+    /** It hands them on at once, and would hold in memory those that wait for a side input. */
+    PIPELINED
+  }
 
   /** Decides, once all stages before it are done, what is to be read next. */
   @FunctionalInterface
@@ -52,7 +61,8 @@ public final class Wiring {
     List<Split> plan(Notes notes, RunContext context) throws IOException;
   }
 
-  public Wiring(Pipeline pipeline, RunContext context) {
+  public Wiring(Pipeline pipeline, RunContext context, Exchange exchange) {
+    this.exchange = exchange;
     this.pipeline = pipeline;
     this.context = context;
   }
@@ -61,32 +71,39 @@ public final class Wiring {
     return context;
   }
 
-  /** The rejects of all stages so far. */
-  public List<PCollection<Reject>> rejects() {
-    return List.copyOf(rejects);
-  }
-
   /** A name that is unique in the pipeline. */
   public String name(StepInfo step, String part) {
     return step.name().replace('/', '.') + " " + part + " #" + ++transforms;
   }
 
   /** Runs a stage that may reject rows, and that reads the named parameters. */
-  public <T> PCollection<RowBatch> apply(
+  public PCollection<RowBatch> apply(
+      StepInfo step, PCollection<RowBatch> rows, Stage<RowBatch> stage, Set<String> reads) {
+    if (exchange == Exchange.BLOCKING || reads.isEmpty()) {
+      return run(step, rows, stage, reads);
+    }
+    Topic waiting = new Topic(step.id(), "waiting " + transforms);
+    spool(step, rows, waiting);
+    return run(step, replay(step, waiting), stage, reads);
+  }
+
+  public PCollection<RowBatch> apply(
+      StepInfo step, PCollection<RowBatch> rows, Stage<RowBatch> stage) {
+    return run(step, rows, stage, Set.of());
+  }
+
+  /** Runs such a stage once, on the notes of all stages so far. */
+  public PCollection<RowBatch> applyAfterAll(StepInfo step, Stage<Notes> stage, Set<String> reads) {
+    return run(step, afterAll(step), stage, reads);
+  }
+
+  private <T> PCollection<RowBatch> run(
       StepInfo step, PCollection<T> input, Stage<T> stage, Set<String> reads) {
     Map<String, PCollectionView<Iterable<byte[]>>> views = new HashMap<>(parameters);
     views.keySet().retainAll(reads);
-    return collect(
-        step, input.apply(name(step, "rows"), new RunStage<>(step.id(), stage, context, views)));
-  }
-
-  public <T> PCollection<RowBatch> apply(StepInfo step, PCollection<T> input, Stage<T> stage) {
-    return apply(step, input, stage, Set.of());
-  }
-
-  private PCollection<RowBatch> collect(StepInfo step, StepOutput output) {
+    StepOutput output =
+        input.apply(name(step, "rows"), new RunStage<>(step.id(), stage, context, views));
     notes.add(output.notes());
-    rejects.add(output.rejects());
     Stage<Reject> keep = (out, unused) -> out.spool(Topic.REJECTS)::add;
     notes.add(
         output
@@ -121,14 +138,24 @@ public final class Wiring {
     if (notes.isEmpty()) {
       seed(step);
     }
-    return PCollectionList.of(notes)
-        .apply(name(step, "notes"), Flatten.pCollections())
-        .apply(name(step, "wait"), GroupByKey.create())
-        .apply(
-            name(step, "gather"),
+    PCollection<Notes> all =
+        PCollectionList.of(notes)
+            .apply(name(step, "notes"), Flatten.pCollections())
+            .apply(name(step, "wait"), GroupByKey.create())
+            .apply(
+                name(step, "gather"),
+                new Expand<>(
+                    group -> List.of(new Notes(Lists.newArrayList(group.getValue()))),
+                    SerializableCoder.of(Notes.class)));
+    // Later stages hear of them from here, so that no task has an output for each later wait.
+    notes.clear();
+    notes.add(
+        all.apply(
+            name(step, "pass on"),
             new Expand<>(
-                all -> List.of(new Notes(Lists.newArrayList(all.getValue()))),
-                SerializableCoder.of(Notes.class)));
+                earlier -> earlier.all().stream().map(note -> KV.of(0, note)).toList(),
+                Coders.NOTE)));
+    return all;
   }
 
   /**
@@ -229,7 +256,7 @@ public final class Wiring {
 
   private PCollection<RowBatch> spread(
       StepInfo step, PCollection<Split> splits, boolean several, Set<String> reads) {
-    return apply(
+    return run(
         step,
         several ? splits.apply(name(step, "deal"), Reshuffle.viaRandomKey()) : splits,
         (out, shared) -> split -> split.read(out, shared),

@@ -120,7 +120,7 @@ public record HttpStep(
     public PCollection<RowBatch> expand(PCollection<RowBatch> input, Wiring wiring) {
       Topic waiting = new Topic(info.id(), "requests");
       wiring.spool(info, input, waiting);
-      return wiring.apply(info, wiring.afterAll(info), requests.stage(waiting, key.value(), limit));
+      return wiring.applyAfterAll(info, requests.stage(waiting, key.value(), limit), Set.of());
     }
 
     @Override

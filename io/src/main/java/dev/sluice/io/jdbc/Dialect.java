@@ -76,6 +76,10 @@ public interface Dialect extends Serializable {
     return new TableStatements(session, plan);
   }
 
+  default Mark mark(Session session) throws SQLException {
+    return Mark.standard(session);
+  }
+
   /** Moves the table's sequences past the ids that were loaded. */
   default void advanceSequences(Session session, TableName table, List<StoredColumn> columns)
       throws SQLException {}

@@ -4,8 +4,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
-import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,14 +77,6 @@ public record Session(Connection connection, Dialect dialect) implements AutoClo
         throw e;
       }
       execute("BEGIN");
-    }
-  }
-
-  public void release(Savepoint savepoint) throws SQLException {
-    try {
-      connection.releaseSavepoint(savepoint);
-    } catch (SQLFeatureNotSupportedException e) {
-      // It goes with the transaction.
     }
   }
 

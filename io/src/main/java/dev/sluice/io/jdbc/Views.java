@@ -3,7 +3,6 @@ package dev.sluice.io.jdbc;
 import dev.sluice.io.jdbc.mariadb.MariadbDialect;
 import dev.sluice.io.jdbc.sqlite.SqliteDialect;
 import java.sql.SQLException;
-import java.sql.Savepoint;
 
 /** Creates or replaces a view, so that the old one stays if the new one is refused. */
 final class Views {
@@ -30,12 +29,12 @@ final class Views {
    * This keeps grants and the views built on it, but PostgreSQL refuses it if the columns change.
    */
   private static boolean replacedInPlace(Session session, String definition) throws SQLException {
-    Savepoint before = session.connection().setSavepoint();
+    Mark before = session.dialect().mark(session);
     try {
       session.execute("CREATE OR REPLACE" + definition);
       return true;
     } catch (SQLException e) {
-      session.connection().rollback(before);
+      before.rollBack();
       return false;
     }
   }

@@ -99,7 +99,7 @@ public record BoundJob(Task.Job job, Binding binding, BoundSource source, ChainB
             task -> new Thread(task).start());
     List<Split> splits = source.splits();
     Pipeline pipeline = Pipeline.create(configured.join());
-    Wiring wiring = new Wiring(pipeline, context);
+    Wiring wiring = new Wiring(pipeline, context, Runners.exchange(options));
     StepInfo read = job.read().info();
     binding.wireSideSources(wiring);
     chain.expandAll(wiring.read(read, splits), wiring);

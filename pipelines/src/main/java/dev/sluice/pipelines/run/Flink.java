@@ -1,6 +1,7 @@
 package dev.sluice.pipelines.run;
 
 import com.google.common.net.HostAndPort;
+import dev.sluice.flow.beam.Wiring;
 import dev.sluice.flow.spill.WorkFolder;
 import dev.sluice.flow.step.Binding;
 import dev.sluice.model.InvalidJob;
@@ -51,10 +52,17 @@ final class Flink {
           "restart-strategy.exponential-delay.attempts-before-reset-backoff", "6",
           "restart-strategy.exponential-delay.reset-backoff-threshold", "10 min");
 
+  /** Needs few network buffers, but all its slots at once, also after a task manager is lost. */
+  private static final Map<String, String> PIPELINED =
+      Map.of(
+          "execution.batch-shuffle-mode",
+          "ALL_EXCHANGES_PIPELINED",
+          "jobmanager.scheduler",
+          "Default");
+
   private Flink() {}
 
-  static void configure(
-      String job, boolean hasSideInputs, PipelineOptions general, RunOptions run, WorkFolder work)
+  static void configure(String job, PipelineOptions general, RunOptions run, WorkFolder work)
       throws IOException {
     FlinkPipelineOptions options = general.as(FlinkPipelineOptions.class);
     Path folder = Files.createDirectories(work.file("flink"));
@@ -63,8 +71,8 @@ final class Flink {
     if (run.flinkMaster().isPresent()) {
       List<Path> jars = jars(run, work);
       configuration.addAll(forCluster(run, jars));
-      if (new Cluster(run.flinkMaster().get()).reservesLargeBuffers()) {
-        configuration.setString("execution.batch-shuffle-mode", "ALL_EXCHANGES_HYBRID_FULL");
+      if (Runners.exchange(run) == Wiring.Exchange.PIPELINED) {
+        PIPELINED.forEach(configuration::setString);
       }
       options.setJobName(Cluster.jobName(job, work));
       options.setFlinkMaster(

@@ -1,8 +1,8 @@
 package dev.sluice.pipelines.run;
 
+import dev.sluice.flow.beam.Wiring;
 import dev.sluice.flow.spill.WorkFolder;
 import dev.sluice.flow.step.Binding;
-import dev.sluice.flow.step.Chain;
 import dev.sluice.model.InvalidJob;
 import dev.sluice.pipelines.job.Task;
 import java.io.IOException;
@@ -34,6 +34,12 @@ final class Runners {
           case DIRECT -> false;
           case AUTO -> inputBytes.orElse(Long.MAX_VALUE) > MOST_DIRECT_BYTES && hasFlink();
         };
+  }
+
+  static Wiring.Exchange exchange(RunOptions options) {
+    return options.flinkMaster().map(Cluster::new).filter(Cluster::reservesLargeBuffers).isPresent()
+        ? Wiring.Exchange.PIPELINED
+        : Wiring.Exchange.BLOCKING;
   }
 
   /** A program that uses Sluice as a library need not have it. */
@@ -87,12 +93,7 @@ final class Runners {
     options.setJobName("sluice-" + job.name());
     options.setStableUniqueNames(PipelineOptions.CheckEnabled.OFF);
     if (flink) {
-      boolean hasSideInputs =
-          job.chain()
-              .allLinks()
-              .map(Chain.Link::step)
-              .anyMatch(step -> !step.sets().isEmpty() || !step.sources().isEmpty());
-      Flink.configure(job.name(), hasSideInputs, options, run, work);
+      Flink.configure(job.name(), options, run, work);
     } else {
       configureDirect(options.as(DirectOptions.class), run);
     }

@@ -77,9 +77,8 @@ public record SetContext(Map<String, Rule> rules) implements Step {
       wiring.define(
           info,
           keys(),
-          wiring.apply(
+          wiring.applyAfterAll(
               info,
-              wiring.afterAll(info),
               (out, context) -> notes -> out.emit(values(notes, arguments, context), 0),
               aggregation.parameters()));
       return rows;

@@ -8,6 +8,7 @@ import dev.sluice.io.jdbc.Ddl;
 import dev.sluice.io.jdbc.Dialect;
 import dev.sluice.io.jdbc.LoadPlan;
 import dev.sluice.io.jdbc.Locks;
+import dev.sluice.io.jdbc.Mark;
 import dev.sluice.io.jdbc.ResultColumn;
 import dev.sluice.io.jdbc.Session;
 import dev.sluice.io.jdbc.StoredColumn;
@@ -105,6 +106,11 @@ public record PostgresDialect() implements Dialect {
   @Override
   public TableStatements statements(Session session, LoadPlan plan) {
     return new PostgresStatements(session, plan);
+  }
+
+  @Override
+  public Mark mark(Session session) throws SQLException {
+    return PostgresMark.set(session);
   }
 
   @Override

@@ -11,9 +11,9 @@ interface Applier {
   /**
    * What a batch came to.
    *
-   * @param refusals why rows were refused, by their entry's key in hexadecimal
+   * @param refusals why rows were refused
    */
-  record Outcome(Counts counts, Map<String, Cause> refusals) {}
+  record Outcome(Counts counts, Map<StagedRow, Cause> refusals) {}
 
   Outcome apply(List<StagedRow> batch) throws SQLException;
 }

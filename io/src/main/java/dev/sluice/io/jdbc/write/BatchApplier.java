@@ -1,13 +1,13 @@
 package dev.sluice.io.jdbc.write;
 
 import dev.sluice.io.jdbc.Dialect;
+import dev.sluice.io.jdbc.Mark;
 import dev.sluice.io.jdbc.Session;
 import dev.sluice.io.jdbc.StagedRow;
 import dev.sluice.io.jdbc.Stretch;
 import dev.sluice.io.jdbc.TableStatements;
 import dev.sluice.model.Cause;
 import java.sql.SQLException;
-import java.sql.Savepoint;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +39,8 @@ final class BatchApplier implements Applier {
   @Override
   public Outcome apply(List<StagedRow> batch) throws SQLException {
     statements.begin();
-    Map<String, Cause> refusals = new LinkedHashMap<>();
+    Mark mark = session.dialect().mark(session);
+    Map<StagedRow, Cause> refusals = new LinkedHashMap<>();
     List<StagedRow> rows = batch.stream().filter(row -> fitsPacket(row, refusals)).toList();
     Counts counts = Counts.NONE;
     // Some row from suspectFrom up to suspectTo is known to be refused.
@@ -51,19 +52,19 @@ final class BatchApplier implements Applier {
                   ? (at + suspectTo + 1) / 2
                   : at + Math.min(rows.size() - at, stride());
       List<StagedRow> some = rows.subList(at, to);
-      Savepoint before = session.connection().setSavepoint();
+
       try {
         counts = counts.plus(upserter.apply(some));
-        session.release(before);
+        mark.advance();
         rowsSinceRefusal += some.size();
         at = to;
       } catch (SQLException e) {
-        Dialect.Trouble trouble = undo(before, e);
+        Dialect.Trouble trouble = undo(mark, e);
         if (trouble == Dialect.Trouble.CLASH && upserter.reconsider(some)) {
           continue;
         }
         if (some.size() == 1) {
-          refusals.put(some.get(0).entry().hexKey(), cause(load, e));
+          refusals.put(some.get(0), cause(load, e));
           noteRefusal();
           at = to;
           suspectFrom = at;
@@ -75,14 +76,15 @@ final class BatchApplier implements Applier {
         }
       }
     }
+    mark.release();
     return new Outcome(counts.plus(new Counts(0, 0, 0, refusals.size())), refusals);
   }
 
-  private boolean fitsPacket(StagedRow row, Map<String, Cause> refusals) {
+  private boolean fitsPacket(StagedRow row, Map<StagedRow, Cause> refusals) {
     boolean fits = row.lineLength() <= statements.longestRow();
     if (!fits) {
       refusals.put(
-          row.entry().hexKey(),
+          row,
           new Cause(
               Cause.Code.LIMIT,
               null,
@@ -92,17 +94,16 @@ final class BatchApplier implements Applier {
   }
 
   /** Throws the error again unless a row is to blame and the transaction has survived it. */
-  private Dialect.Trouble undo(Savepoint before, SQLException e) throws SQLException {
+  private Dialect.Trouble undo(Mark mark, SQLException e) throws SQLException {
     Dialect.Trouble trouble = session.dialect().classify(e);
     if (!trouble.blamesRow()) {
       throw e;
     }
     try {
-      session.connection().rollback(before);
+      mark.rollBack();
     } catch (SQLException lost) {
       throw session.dialect().classify(lost) == Dialect.Trouble.PASSING ? lost : e;
     }
-    session.release(before);
     return trouble;
   }
 

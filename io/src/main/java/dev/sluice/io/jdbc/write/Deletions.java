@@ -13,6 +13,7 @@ import dev.sluice.flow.spill.KeyRange;
 import dev.sluice.flow.spill.Merge;
 import dev.sluice.flow.spill.SortedRuns;
 import dev.sluice.flow.spill.WorkFolder;
+import dev.sluice.io.jdbc.Mark;
 import dev.sluice.io.jdbc.Session;
 import dev.sluice.io.jdbc.StagedRow;
 import dev.sluice.io.jdbc.StoredTable;
@@ -24,7 +25,6 @@ import dev.sluice.model.bytes.RowCodec;
 import dev.sluice.model.value.Json;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.sql.Savepoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -155,19 +155,20 @@ final class Deletions {
       statements.delete(doomed);
       return;
     }
+    Mark mark = session.dialect().mark(session);
     for (List<String> key : doomed) {
-      Savepoint before = session.connection().setSavepoint();
       try {
         statements.delete(List.of(key));
+        mark.advance();
       } catch (SQLException e) {
         if (!session.dialect().classify(e).blamesRow()) {
           throw e;
         }
-        session.connection().rollback(before);
+        mark.rollBack();
         held.add(key);
       }
-      session.release(before);
     }
+    mark.release();
   }
 
   private void deleteHeld(List<List<String>> first) throws SQLException {

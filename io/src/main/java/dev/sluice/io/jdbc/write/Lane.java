@@ -28,6 +28,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one ordered writer of a range of staged rows. After a crash or a lost connection it goes on
@@ -126,8 +127,7 @@ final class Lane implements Closeable {
             pass,
             batch,
             new Applier.Outcome(
-                new Counts(0, 0, 0, 1),
-                Map.of(batch.get(0).entry().hexKey(), BatchApplier.cause(load, e))));
+                new Counts(0, 0, 0, 1), Map.of(batch.get(0), BatchApplier.cause(load, e))));
         return;
       }
       for (List<StagedRow> half : Lists.partition(batch, (batch.size() + 1) / 2)) {
@@ -142,8 +142,8 @@ final class Lane implements Closeable {
       budget.check(outcome.counts().refused());
     } catch (TooManyRejects e) {
       // Not committed, so that the batch is tried again once the cause is mended.
-      for (StagedRow row : batch) {
-        account(row, outcome.refusals(), false);
+      for (Map.Entry<StagedRow, Cause> refusal : outcome.refusals().entrySet()) {
+        account(refusal.getKey(), refusal.getValue());
       }
       uncommittedRefusals = outcome.counts().refused();
       throw e;
@@ -161,8 +161,8 @@ final class Lane implements Closeable {
     budget.spend(outcome.counts().refused());
     meter.rejected(outcome.counts().refused());
     meter.loaded(load.step(), state.number(), state.counts().stored() + state.counts().refused());
-    for (StagedRow row : batch) {
-      account(row, outcome.refusals(), load.carriesRows());
+    for (StagedRow row : load.carriesRows() ? batch : outcome.refusals().keySet()) {
+      account(row, outcome.refusals().get(row));
     }
   }
 
@@ -204,17 +204,15 @@ final class Lane implements Closeable {
     try (Merge entries =
         staged.open(new KeyRange(state.range().after(state.done()).from(), list.done() + "00"))) {
       for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
-        account(new StagedRow(entry), list.causes(), load.carriesRows());
+        account(new StagedRow(entry), list.causes().get(entry.hexKey()));
       }
     }
   }
 
-  private void account(StagedRow row, Map<String, Cause> refusals, boolean passOn)
-      throws IOException {
-    Cause refusal = refusals.isEmpty() ? null : refusals.get(row.entry().hexKey());
+  private void account(StagedRow row, @Nullable Cause refusal) throws IOException {
     if (refusal != null) {
       rejects.add(new Reject(load.step(), row.origin(), refusal));
-    } else if (passOn) {
+    } else if (load.carriesRows()) {
       stored.add(row.origin());
     }
   }

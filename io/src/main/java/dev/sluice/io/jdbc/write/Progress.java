@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.flow.spill.KeyRange;
 import dev.sluice.io.jdbc.Session;
+import dev.sluice.io.jdbc.StagedRow;
 import dev.sluice.io.jdbc.TableName;
 import dev.sluice.model.Cause;
 import dev.sluice.model.InvalidJob;
@@ -74,14 +75,14 @@ record Progress(String inputs, String rows, Instant started, List<LaneState> lan
     }
 
     /** Records the batch that led to this state, in that batch's transaction. */
-    void write(Ledger ledger, Session session, Map<String, Cause> refusals) throws SQLException {
+    void write(Ledger ledger, Session session, Map<StagedRow, Cause> refusals) throws SQLException {
       ledger.advance(session, "lane/" + number, batches - 1, body());
       if (!refusals.isEmpty()) {
         ObjectNode list = Json.NODES.objectNode().put("done", done);
         ObjectNode rows = list.putObject("rows");
         refusals.forEach(
-            (key, cause) ->
-                rows.putObject(key)
+            (row, cause) ->
+                rows.putObject(row.entry().hexKey())
                     .put("code", cause.code().label())
                     .put("column", cause.column())
                     .put("message", cause.message()));
