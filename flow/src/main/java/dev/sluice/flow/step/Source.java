@@ -2,6 +2,7 @@ package dev.sluice.flow.step;
 
 import dev.sluice.model.Mistake;
 import java.io.IOException;
+import java.util.List;
 
 /** What a {@code read} describes, parsed but not yet opened. */
 @FunctionalInterface
@@ -11,6 +12,11 @@ public interface Source {
 
   /** Looks at the source to learn its columns. Throws a {@link Mistake}. */
   BoundSource bind(Binding binding);
+
+  /** The names of the files that would be read now. */
+  default List<String> files(Host host) throws IOException {
+    return List.of();
+  }
 
   /** Changes whenever the files that would be read do. */
   default String stamp(Host host) throws IOException {

@@ -15,6 +15,9 @@ import java.util.OptionalLong;
 
 /** The files of one read, with their columns brought together. */
 record BoundFiles(Schema schema, List<Member> members, Binding binding) implements BoundSource {
+  /** Shared among the files, as a glance holds all its rows in the heap. */
+  private static final long GLANCE_BYTES = 4 << 20;
+
   record Member(FileInput input, RowShaper shaper) {}
 
   @Override
@@ -25,6 +28,8 @@ record BoundFiles(Schema schema, List<Member> members, Binding binding) implemen
 
   @Override
   public List<Split> splits() {
+    boolean glance = members.get(0).input().mostRecords() < Long.MAX_VALUE;
+    long mostBytes = glance ? 1 + GLANCE_BYTES / members.size() : Long.MAX_VALUE;
 
     return members.stream()
         .filter(member -> binding.isWanted(member.shaper().input()))
@@ -38,18 +43,23 @@ record BoundFiles(Schema schema, List<Member> members, Binding binding) implemen
                                 part,
                                 member.shaper(),
                                 member.input().notation(),
-                                member.input().mostRecords())))
+                                member.input().mostRecords(),
+                                mostBytes)))
         .toList();
   }
 
-  private record FileSplit(String name, Part part, RowShaper shaper, Notation notation, long most)
+  private record FileSplit(
+      String name, Part part, RowShaper shaper, Notation notation, long mostRecords, long mostBytes)
       implements Split {
     @Override
     public void read(Output out, RunContext context) {
       Conversions conversions = new Conversions(notation, context.zone());
       try (RecordCursor cursor = part.open()) {
-        for (long count = 0; count < most && cursor.next(); count++) {
+        for (long records = 0, bytes = 0;
+            records < mostRecords && bytes < mostBytes && cursor.next();
+            records++) {
           shaper.read(cursor, conversions, out);
+          bytes += cursor.size();
         }
       } catch (IOException e) {
         throw JobFailure.io("cannot read " + name, e);

@@ -133,9 +133,14 @@ public record FileSource(
   }
 
   @Override
+  public List<String> files(Host host) throws IOException {
+    return Glob.expand(pattern, host);
+  }
+
+  @Override
   public String stamp(Host host) throws IOException {
     List<String> parts = new ArrayList<>();
-    for (String name : Glob.expand(pattern, host)) {
+    for (String name : files(host)) {
       parts.addAll(
           List.of(name, new SourceFile(name, host.resolve(name).toString(), false).contentHash()));
     }
@@ -144,10 +149,10 @@ public record FileSource(
 
   private List<String> names(Host host) {
     try {
-      List<String> names = Glob.expand(pattern, host);
+      List<String> names = files(host);
       if (names.isEmpty() && !allowEmpty) {
         throw new Mistake(
-            Glob.isPattern(pattern)
+            Glob.isPattern(pattern, host)
                 ? "no file matches " + pattern + "; set allow_empty: true if that is fine"
                 : "there is no file " + pattern);
       }

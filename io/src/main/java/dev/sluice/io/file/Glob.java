@@ -17,18 +17,17 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
 /** Finds the files that a path or pattern means. */
-final class Glob {
+public final class Glob {
   private static final CharMatcher WILDCARD = CharMatcher.anyOf("*?[{");
 
   private Glob() {}
 
   /** Their names as the job would spell them, in order. A wildcard does not match a hidden file. */
   static List<String> expand(String pattern, Host host) throws IOException {
-    int wildcard = WILDCARD.indexIn(pattern);
-    if (wildcard < 0 || Files.exists(host.resolve(pattern))) {
+    if (!isPattern(pattern, host)) {
       return Files.exists(host.resolve(pattern)) ? List.of(pattern) : List.of();
     }
-    String folder = pattern.substring(0, pattern.lastIndexOf('/', wildcard) + 1);
+    String folder = pattern.substring(0, pattern.lastIndexOf('/', WILDCARD.indexIn(pattern)) + 1);
     String rest = pattern.substring(folder.length());
     Path root = host.resolve(folder);
     if (!Files.isDirectory(root)) {
@@ -54,7 +53,8 @@ final class Glob {
     }
   }
 
-  static boolean isPattern(String path) {
-    return WILDCARD.matchesAnyOf(path);
+  /** A file of just that name comes first. */
+  public static boolean isPattern(String path, Host host) {
+    return WILDCARD.matchesAnyOf(path) && !Files.exists(host.resolve(path));
   }
 }

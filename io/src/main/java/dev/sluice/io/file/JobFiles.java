@@ -31,18 +31,12 @@ public final class JobFiles {
         path, unused -> binding.join(new FileTarget(name, path, binding)));
   }
 
-  /** Whether the job reads or writes a file. */
-  public static boolean uses(Binding binding, Path path) {
-    JobFiles files = binding.shared(JobFiles.class, JobFiles::new);
-    return files.read.contains(real(path)) || files.written.containsKey(real(path));
-  }
-
   private static Mistake clash(String name) {
     return new Mistake("the job both reads and writes " + name + "; write to another file");
   }
 
   /** Follows links, as far as the path exists. */
-  private static Path real(Path path) {
+  public static Path real(Path path) {
     try {
       return path.toRealPath();
     } catch (IOException e) {

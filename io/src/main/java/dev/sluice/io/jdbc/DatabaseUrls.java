@@ -65,6 +65,11 @@ public final class DatabaseUrls {
     return text.matches("(?is)(sqlite|jdbc):.*|\\w+://.*");
   }
 
+  /** The environment variable in which a connection is looked up. */
+  public static String variableFor(String name) {
+    return "SLUICE_DB_" + name.toUpperCase(Locale.ROOT).replaceAll("\\W", "_");
+  }
+
   public static Database resolve(String given, Map<String, String> connections, Host host) {
     Environment environment = Environment.of(host.environment());
     String db = environment.fill(given);
@@ -76,7 +81,7 @@ public final class DatabaseUrls {
           "db must be the name of a connection, or a URL such as sqlite:shop.db or"
               + " postgresql://user@host/shop");
     }
-    String variable = "SLUICE_DB_" + db.toUpperCase(Locale.ROOT).replaceAll("\\W", "_");
+    String variable = variableFor(db);
     String url = connections.getOrDefault(db, host.environment().get(variable));
     Path file = ConnectionFile.path(db, host);
     if (url == null && Files.exists(file)) {

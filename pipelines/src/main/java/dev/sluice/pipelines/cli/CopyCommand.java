@@ -3,6 +3,7 @@ package dev.sluice.pipelines.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.flow.step.Host;
+import dev.sluice.io.file.Glob;
 import dev.sluice.io.jdbc.Dialect;
 import dev.sluice.io.jdbc.schema.LiveSchema;
 import dev.sluice.io.jdbc.write.Mode;
@@ -119,7 +120,7 @@ final class CopyCommand extends Command {
         && (Places.isDatabase(to, host) || WorkbookFile.hasExtension(to))
         && (Places.isDatabase(from, host)
             || (WorkbookFile.hasExtension(from)
-                && !Places.isPattern(from, host)
+                && !Glob.isPattern(from, host)
                 && !new WorkbookFile(from, host).isPlainJson()));
   }
 
@@ -173,7 +174,7 @@ final class CopyCommand extends Command {
   private Node single(Host host) {
     boolean fromDatabase = Places.isDatabase(from, host);
     if (table == null
-        && (fromDatabase || (Places.isDatabase(to, host) && Places.isPattern(from, host)))) {
+        && (fromDatabase || (Places.isDatabase(to, host) && Glob.isPattern(from, host)))) {
       throw new InvalidJob("name the table with --table");
     }
     if (!Places.isDatabase(to, host) && (mode != null || !key.isEmpty())) {

@@ -111,7 +111,10 @@ final class PreviewCommand extends Command {
     }
     seen.rejects()
         .forEach(reject -> out.println("  " + Texts.printable(reject.toString(), LONGEST_LINE)));
-    String glance = "the first " + Texts.count(RunSettings.GLANCE_ROWS, "row") + " of each input.";
+    String glance =
+        "the first "
+            + Texts.count(RunSettings.GLANCE_ROWS, "row")
+            + " of each input, or fewer if they are large.";
     if (job.steps().stream().anyMatch(step -> step.kind().matches("group|unique|set_context"))) {
       host.err().println("Totals and choices cover only " + glance);
     } else if (rows > RunSettings.GLANCE_ROWS) {

@@ -10,8 +10,12 @@ public final class DetectedLayout {
 
   /** As in {@code in.csv: encoding 'UTF-8', delimiter 'tab'}. */
   public static String describe(String input, Map<String, String> detected) {
+    return input + ": " + describe(detected);
+  }
+
+  static String describe(Map<String, String> detected) {
     return detected.entrySet().stream()
         .map(found -> found.getKey() + " '" + found.getValue().replace("\t", "tab") + "'")
-        .collect(joining(", ", input + ": ", ""));
+        .collect(joining(", "));
   }
 }

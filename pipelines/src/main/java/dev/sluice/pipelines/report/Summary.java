@@ -2,6 +2,7 @@ package dev.sluice.pipelines.report;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Maps;
 import dev.sluice.flow.Count;
 import dev.sluice.model.value.Texts;
 import java.io.IOException;
@@ -84,15 +85,15 @@ public final class Summary {
             ".",
             "date_order",
             "");
-    String found =
-        detected.entrySet().stream()
-            .filter(
-                entry ->
-                    usual.containsKey(entry.getKey())
-                        && !entry.getValue().equals(usual.get(entry.getKey())))
-            .map(entry -> entry.getKey() + " '" + entry.getValue().replace("\t", "tab") + "'")
-            .collect(joining(", "));
-    return found.isEmpty() ? Stream.of() : Stream.of("  " + input + ": read with " + found);
+    Map<String, String> found =
+        Maps.filterEntries(
+            detected,
+            entry ->
+                usual.containsKey(entry.getKey())
+                    && !entry.getValue().equals(usual.get(entry.getKey())));
+    return found.isEmpty()
+        ? Stream.of()
+        : Stream.of("  " + input + ": read with " + DetectedLayout.describe(found));
   }
 
   private static String written(StepReport step) {

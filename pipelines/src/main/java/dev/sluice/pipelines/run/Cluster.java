@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.net.HostAndPort;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sluice.flow.spill.WorkFolder;
 import dev.sluice.model.InvalidJob;
 import dev.sluice.model.JobFailure;
@@ -19,14 +20,19 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** A standalone Flink cluster, as its REST interface shows it. */
 public final class Cluster {
   private static final String RELEASE = "2.1";
   private static final int USUAL_PORT = 8081;
   private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration POLL = Duration.ofMillis(500);
   private static final Pattern JOB_NAME = Pattern.compile("(?s)sluice-.*? in (/.*)");
 
   private final HostAndPort address;
@@ -74,6 +80,33 @@ public final class Cluster {
         .noneMatch(
             setting ->
                 setting.path("key").asText().startsWith("taskmanager.network.sort-shuffle.min-"));
+  }
+
+  /** The task managers that the cluster lists, of which some may have just died. */
+  Set<String> workers() {
+    return heartbeats().keySet();
+  }
+
+  /** Waits until each task manager has either been heard of again, or been given up. */
+  Set<String> livingWorkers() {
+    Map<String, Long> first = heartbeats();
+    Map<String, Long> latest = first;
+    while (!Collections.disjoint(first.entrySet(), latest.entrySet())) {
+      Uninterruptibles.sleepUninterruptibly(POLL);
+      latest = heartbeats();
+    }
+    return latest.keySet();
+  }
+
+  /** Despite its name, the field holds the time of the last one. */
+  private Map<String, Long> heartbeats() {
+    return ask("GET", "taskmanagers")
+        .path("taskmanagers")
+        .valueStream()
+        .collect(
+            Collectors.toMap(
+                worker -> worker.path("id").asText(),
+                worker -> worker.path("timeSinceLastHeartbeat").asLong()));
   }
 
   public static void requireVersion(String version) {

@@ -52,13 +52,17 @@ final class Flink {
           "restart-strategy.exponential-delay.attempts-before-reset-backoff", "6",
           "restart-strategy.exponential-delay.reset-backoff-threshold", "10 min");
 
-  /** Needs few network buffers, but all its slots at once, also after a task manager is lost. */
+  /**
+   * Needs few network buffers, but all its slots at once. Restarts are left to {@link Attempts}.
+   */
   private static final Map<String, String> PIPELINED =
       Map.of(
           "execution.batch-shuffle-mode",
           "ALL_EXCHANGES_PIPELINED",
           "jobmanager.scheduler",
-          "Default");
+          "Default",
+          "restart-strategy.type",
+          "none");
 
   private Flink() {}
 

@@ -9,8 +9,6 @@ import dev.sluice.flow.Worker;
 import dev.sluice.flow.spill.WorkFolder;
 import dev.sluice.flow.step.Binding;
 import dev.sluice.flow.step.Participant;
-import dev.sluice.io.file.JobFiles;
-import dev.sluice.model.InvalidJob;
 import dev.sluice.pipelines.job.Task;
 import dev.sluice.pipelines.progress.ProgressWatch;
 import dev.sluice.pipelines.report.JobReport;
@@ -61,7 +59,7 @@ final class JobRun implements AutoCloseable {
   private void execute(ProgressWatch progress) throws IOException {
     BoundJob bound = BoundJob.of(job, binding);
     binding.mistakes().throwIfAny();
-    checkOwnFiles();
+
     if (bound.isIdle()) {
       binding.remark("there was no input, so nothing was done");
       binding.participants().clear();
@@ -76,7 +74,7 @@ final class JobRun implements AutoCloseable {
     progress.reading(binding.inputBytes());
     RunContext context = binding.context(work);
     try {
-      notes = bound.runPipeline(options, context);
+      notes = Attempts.outlivingWorkers(options, each -> bound.runPipeline(each, context));
       endPhase("pipeline");
       progress.finishing();
       settle(bound, context);
@@ -111,16 +109,6 @@ final class JobRun implements AutoCloseable {
     }
     notes.throwFailure();
     bound.checkRejects(notes);
-  }
-
-  /** The report and the rejects must not take the place of an input. */
-  private void checkOwnFiles() {
-    for (Path own : Stream.concat(options.report().stream(), options.rejects().stream()).toList()) {
-      if (JobFiles.uses(binding, own)) {
-        throw new InvalidJob(
-            "the job itself uses " + own + "; name another file for --report or --rejects");
-      }
-    }
   }
 
   /** After the report is out: forgets the progress, and moves cursors. */

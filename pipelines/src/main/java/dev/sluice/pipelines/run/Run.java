@@ -36,6 +36,7 @@ public final class Run {
   private Report report;
   private boolean touched;
   private boolean stopped;
+  private boolean mayCopy;
 
   /**
    * How a run ended.
@@ -76,11 +77,12 @@ public final class Run {
     try {
       hold(history.open(report.id()));
       Files.createFile(rejects);
+      OwnFiles.check(file, options, host);
+      mayCopy = true;
       update(report);
-      WorkSpace work =
-          hold(
-              WorkSpace.create(
-                  options.workDirectory().orElse(host.home().resolve("work")), report.id()));
+      // The report is there now, and a pattern may match it.
+      OwnFiles.check(file, options, host);
+      WorkSpace work = hold(WorkSpace.create(options.workDirectory(host), report.id()));
       // A lone job's further mistakes are found when it is bound, and all are shown together.
       if (file.tasks().size() != 1 || file.tasks().get(0) instanceof Task.Sql) {
         file.mistakes().throwIfAny();
@@ -92,7 +94,7 @@ public final class Run {
         throw new InvalidJob(file.name() + " has no jobs");
       }
       return new Outcome(report, rejects, Optional.empty());
-    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+    } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
       JobFailure failure = Failures.explain(e);
       fail(String.valueOf(failure.getMessage()));
       return new Outcome(
@@ -200,6 +202,9 @@ public final class Run {
     }
     report = latest;
     history.save(report);
+    if (!mayCopy) {
+      return;
+    }
     boolean ended = report.status() != Status.RUNNING;
     if (ended && options.rejects().isPresent()) {
       copy(rejects, options.rejects().get());

@@ -60,6 +60,23 @@ public record RunOptions(
         List.of());
   }
 
+  RunOptions withParallelism(int slots) {
+    return new RunOptions(
+        runner,
+        new RunSettings(
+            slots,
+            settings.splitBytes(),
+            settings.dryRun(),
+            settings.fromScratch(),
+            settings.glance()),
+        report,
+        rejects,
+        workDirectory,
+        flinkMaster,
+        classpath,
+        beamOptions);
+  }
+
   /** Where the work folders of runs are made. */
   public Path workDirectory(Host host) {
     return workDirectory.orElse(host.home().resolve("work"));

@@ -26,6 +26,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -48,6 +49,7 @@ public class ClusterIT {
       Map.of("ROLE", "worker", "PW", "hush@worker", "TOKEN", "hush-from-worker");
   private static final String MAIN_JOB =
       """
+      vars: {token: 'Bearer {{env.TOKEN}}'}
       connections: {shop: 'DATABASE'}
       steps:
         - read: in.csv
@@ -59,7 +61,7 @@ public class ClusterIT {
               - steps: [{filter: id % 2 = 0}, {write: even.csv}]
               - steps:
                   - filter: id = 1
-                  - http: {url: 'API', headers: {Authorization: 'Bearer {{env.TOKEN}}'}}
+                  - http: {url: 'API/{{env.ROLE}}', headers: {Authorization: '{{token}}'}}
         - {name: load, write: {db: shop, table: customers, key: [id]}}
       """;
 
@@ -87,7 +89,6 @@ public class ClusterIT {
                         + ","
                         + (id % 701 == 0 ? "x" : id % 901 == 0 ? "-1" : id + ".50"))
             .collect(joining("\n", "id,name,balance\n", "\n")));
-    cluster = new FlinkCluster(trial.path("cluster"), WORKERS);
   }
 
   @After
@@ -100,12 +101,27 @@ public class ClusterIT {
   /** One test, as a cluster is slow to start, and the last part costs it a worker. */
   @Test
   public void jobsRunAsTheyDoLocallyAndOutliveAWorker() throws Exception {
+    cluster = new FlinkCluster(trial.path("cluster"), WORKERS);
     whatTheWorkersLackIsRefused();
     bothRoutesGiveWhatALocalRunGives();
-    anAppendOutlivesItsWriter();
+    anAppendOutlivesAWorker("", cluster::busyWorkers);
     String shown = cluster.allThatItShows();
     assertThat("the pages show the jobs", shown.contains("sluice-job in"), is(true));
     assertThat(shown.lines().filter(line -> line.contains("hush")).toList(), is(empty()));
+  }
+
+  @Test
+  public void aClusterWithDefaultBuffersRunsSideInputsAndOutlivesAWorker() throws Exception {
+    cluster = new FlinkCluster(trial.path("cluster"), WORKERS, "--default-buffers");
+    anAppendOutlivesAWorker(
+        """
+        - lookup: {from: in.csv, match: [id], take: {again: id}}
+        - set_context: {most: 'max(id::int)'}
+        - validate: {found: again = id and id::int <= ctx.most}
+        - rename: {name: label}
+        - drop: [balance]
+        """,
+        () -> Set.of("taskmanager-2"));
   }
 
   private Shell.Printed sluice(int status, String... arguments) {
@@ -172,9 +188,13 @@ public class ClusterIT {
             containsInAnyOrder(cluster.pid("taskmanager-1"), cluster.pid("taskmanager-2")));
       }
       assertThat(
-          api.requests().stream().map(request -> request.headers().get("Authorization")).toList(),
+          api.requests().stream()
+              .map(request -> request.path() + " " + request.headers().get("Authorization"))
+              .toList(),
           contains(
-              "Bearer hush-from-driver", "Bearer hush-from-worker", "Bearer hush-from-worker"));
+              "/driver Bearer hush-from-driver",
+              "/worker Bearer hush-from-worker",
+              "/worker Bearer hush-from-worker"));
     }
   }
 
@@ -207,12 +227,15 @@ public class ClusterIT {
   /**
    * The table has no key, so only the ledger keeps rows from doubling. Row 1550 waits for a lock.
    */
-  private void anAppendOutlivesItsWriter() throws Exception {
+  private void anAppendOutlivesAWorker(String steps, Callable<Set<String>> victims)
+      throws Exception {
     db.sql(
         "create table events(id int check (case when id = 1550 then"
             + " pg_advisory_xact_lock_shared(7)::text = '' else true end))");
     trial.job(
-        "- read: in.csv\n- select: {id: id}\n- {name: load, write: {db: '"
+        "- read: in.csv\n"
+            + steps
+            + "- select: {id: id}\n- {name: load, write: {db: '"
             + url
             + "', table: events, mode: append, batch_size: 100}}");
     CompletableFuture<Shell.Printed> run;
@@ -229,7 +252,7 @@ public class ClusterIT {
         busy =
             db.query("select 1 from pg_locks where not granted").isEmpty()
                 ? Set.of()
-                : cluster.busyWorkers();
+                : victims.call();
       }
       assertThat(db.query("select count(*) from events"), contains("1500"));
       assertThat(

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ObjectArrays;
 import dev.sluice.model.value.Json;
 import dev.sluice.pipelines.Trial;
 import java.io.File;
@@ -28,11 +29,15 @@ final class FlinkCluster implements AutoCloseable {
   private final HttpClient client = HttpClient.newHttpClient();
   private final Thread onExit = new Thread(this::stop);
 
-  FlinkCluster(Path folder, Map<String, String> environment) throws IOException {
+  FlinkCluster(Path folder, Map<String, String> environment, String... options) throws IOException {
     this.folder = Files.createDirectories(folder);
     Runtime.getRuntime().addShutdownHook(onExit);
     Shell shell = shell(folder).with(environment);
-    address = shell.run(0, SCRIPT, "start").out().strip();
+    address =
+        shell
+            .run(0, ObjectArrays.concat(new String[] {SCRIPT, "start"}, options, String.class))
+            .out()
+            .strip();
   }
 
   /**

@@ -12,6 +12,7 @@ import static org.hamcrest.Matchers.startsWith;
 import static org.hamcrest.Matchers.stringContainsInOrder;
 
 import dev.sluice.flow.Count;
+import dev.sluice.pipelines.TestDatabase;
 import dev.sluice.pipelines.Trial;
 import dev.sluice.pipelines.report.RejectRecord;
 import dev.sluice.pipelines.report.Status;
@@ -164,12 +165,35 @@ public class CsvTest {
   }
 
   @Test
-  public void aNumberThatWasCastToTextIsNotReadAsThousands() throws IOException {
+  public void aNumberThatARuleTurnedToTextIsNotReadAsThousands() throws IOException {
     trial.file("in.csv", "id;p\n1;1,250\n2;7,25\n");
-    String job = "- read: in.csv\n- select: {p: 'p::decimal::text'}\n";
-    assertThat(trial.run(0, job + "- write: '-'").out(), is("p\n1.250\n7.25\n"));
+    trial.database(TestDatabase.Kind.SQLITE).sql("create table t(p decimal(9,3))");
+    for (String rule : List.of("p::decimal::text", "trim(p::decimal)", "concat(p::decimal)")) {
+      String job = "- read: in.csv\n- select: {q: '" + rule + "'}\n- rename: {q: p}\n";
+      assertThat(trial.run(0, job + "- write: '-'").out(), is("p\n1.250\n7.25\n"));
+      for (String reading :
+          List.of(
+              "select: {p: 'p::decimal'}",
+              "group: {by: [p], columns: {s: sum(p)}}",
+              "write: {db: db, table: t}")) {
+        assertThat(trial.run(1, job + "- " + reading).err(), containsString("turned to text"));
+      }
+    }
+  }
+
+  @Test
+  public void textMadeOfOneNumberLeavesTheThousandsOfOtherColumnsAlone() throws IOException {
+    trial.file("in.csv", "count;p\n1.250;7,25\n");
     assertThat(
-        trial.run(1, job + "- select: {p: 'p::decimal'}").err(), containsString("cast to text"));
+        trial
+            .run(
+                0,
+                "- read: in.csv\n"
+                    + "- add: {p: 'concat(p::decimal)'}\n"
+                    + "- add: {count: 'count::int'}\n"
+                    + "- write: '-'")
+            .out(),
+        is("count,p\n1250,7.25\n"));
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.sluice.pipelines.files;
 
+import static java.util.stream.Collectors.joining;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.contains;
 import static org.hamcrest.Matchers.containsInAnyOrder;
@@ -11,6 +12,7 @@ import dev.sluice.flow.Count;
 import dev.sluice.pipelines.Trial;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.Rule;
 import org.junit.Test;
 
@@ -103,5 +105,46 @@ public class FeedsTest {
         stringContainsInOrder("delimiter ';'", "Ship To", "decimal"));
     assertThat(trial.exists("my_data.db"), is(false));
     assertThat(trial.rerun(0).counts("load", Count.INSERTED), contains(1));
+  }
+
+  @Test
+  public void theReportAndTheRejectsNeverTakeThePlaceOfAJobsFile() throws IOException {
+    trial.file("in.csv", "n\n1\n");
+    trial.file("later.csv", "n\n2\n");
+    trial.file("out.csv", "old\n");
+    String job = "jobs:\n- steps: [{read: in.csv}, {write: out.csv}]\n- steps: [{read: 'l*.csv'}]";
+    for (String option : List.of("--report", "--rejects")) {
+      for (String name : List.of("in.csv", "later.csv", "out.csv", "job.yaml")) {
+        trial.job(job);
+        String before = trial.text(name);
+        assertThat(trial.rerun(2, option, name).err(), containsString("the job itself uses"));
+        assertThat(trial.text(name), is(before));
+      }
+    }
+  }
+
+  @Test
+  public void aFileOfSeveralMegabytesIsWrittenWhole() throws IOException {
+    String rows =
+        IntStream.range(0, 5000)
+            .mapToObj(n -> n + "," + "é".repeat(n % 1000) + "x\n")
+            .collect(joining("", "n,text\n", ""));
+    trial.file("in.csv", rows);
+    trial.run(0, "- read: in.csv\n- write: out.csv", "--runner", "direct");
+    assertThat(trial.text("out.csv").equals(rows), is(true));
+  }
+
+  @Test
+  public void aPreviewOfLargeRowsReadsFewOfThem() throws IOException {
+    trial.file("in.csv", "text\n" + ("x".repeat(1 << 20) + "\n").repeat(12));
+    trial.job("- read: in.csv\n- select: {line: _line}");
+    assertThat(
+        trial
+            .sluice(0, "preview", "job.yaml")
+            .out()
+            .lines()
+            .filter(line -> line.matches(" *\\d+ *"))
+            .count(),
+        is(5L));
   }
 }

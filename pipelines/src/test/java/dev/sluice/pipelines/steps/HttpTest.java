@@ -11,6 +11,7 @@ import static org.hamcrest.Matchers.not;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sluice.pipelines.LocalApi;
+import dev.sluice.pipelines.TestDatabase;
 import dev.sluice.pipelines.Trial;
 import java.io.IOException;
 import java.time.Duration;
@@ -131,6 +132,37 @@ public class HttpTest {
       assertThat(
           trial.run(1, job.replace("PAGING", "next: self")).err(),
           containsString("repeats an earlier page"));
+    }
+  }
+
+  @Test
+  public void aSourceWithNoRecordsNeverLeavesAReplacedTableStaleUnnoticed() throws IOException {
+    TestDatabase db = trial.database(TestDatabase.Kind.SQLITE);
+    db.sql("create table t(id int); insert into t values (1)");
+    try (LocalApi api = new LocalApi(request -> LocalApi.Reply.ok("[]"))) {
+      String job =
+          "- read: {http: '"
+              + api.url()
+              + "'READ}\n- write: {db: db, table: t, mode: replace, allow_empty: true}";
+      assertThat(trial.run(1, job.replace("READ", "")).err(), containsString("gave no records"));
+      trial.run(0, job.replace("READ", ", allow_empty: true"));
+      assertThat(db.count("t"), is(1L));
+      trial.run(0, job.replace("READ", ", optional: [id]"));
+      assertThat(db.count("t"), is(0L));
+    }
+  }
+
+  @Test
+  public void aValueFromTheEnvironmentIsEscapedAlsoByWayOfAVariable() throws IOException {
+    trial.file("in.csv", "id\n1\n");
+    trial.environment().put("KEY", "a&b");
+    try (LocalApi api = new LocalApi(request -> LocalApi.Reply.ok(""))) {
+      trial.run(
+          0,
+          "vars: {key: 'k {{env.KEY}}'}\nsteps:\n- read: in.csv\n- http: '"
+              + api.url()
+              + "/{id}?key={{key}}'");
+      assertThat(api.requests().get(0).path(), is("/1?key=k%20a%26b"));
     }
   }
 }

@@ -1,0 +1,118 @@
+package dev.sluice.pipelines.database;
+
+import static java.util.stream.Collectors.joining;
+import static org.hamcrest.MatcherAssert.assertThat;
+import static org.hamcrest.Matchers.contains;
+import static org.hamcrest.Matchers.is;
+
+import com.google.common.collect.Lists;
+import dev.sluice.flow.Count;
+import dev.sluice.pipelines.TestDatabase;
+import dev.sluice.pipelines.Trial;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.Rule;
+import org.junit.Test;
+
+/** Loads that take the ways that sorting by key opens still give what one row at a time would. */
+public class KeyOrderTest {
+  private static final String LOAD =
+      "- read: in.csv\n- {name: load, write: {db: db, table: t, batch_size: 100OPTIONS}}";
+
+  @Rule public final Trial trial = new Trial();
+
+  private List<Integer> load(int status, String options, Stream<String> lines) throws IOException {
+    trial.file("in.csv", lines.collect(joining("\n", "id,v\n", "\n")));
+    return trial
+        .run(status, LOAD.replace("OPTIONS", options))
+        .counts("load", Count.INSERTED, Count.UPDATED, Count.UNCHANGED, Count.REJECTED);
+  }
+
+  @Test
+  public void mariadbAloneJudgesWhichTextKeysAreEqual() throws IOException {
+    TestDatabase db = trial.database(TestDatabase.Kind.MARIADB);
+    List<String> plain =
+        IntStream.rangeClosed('!', '~')
+            .filter(c -> c != '"' && c != ',' && c != '\'' && c != '\\')
+            .mapToObj(c -> "k" + (char) c)
+            .toList();
+    for (String collation :
+        List.of(
+            "utf8mb4_general_ci",
+            "utf8mb4_unicode_ci",
+            "latin1_swedish_ci",
+            "utf8mb4_bin",
+            "utf8mb4_roman_ci")) {
+      for (List<String> odd : List.of(List.<String>of(), List.of("ké", "kE", "kz ", "kZ"))) {
+        List<String> keys =
+            Stream.of(plain, odd, Lists.reverse(plain).subList(0, 20))
+                .flatMap(List::stream)
+                .toList();
+        db.sql(
+            "drop table if exists t, model; create table t(id varchar(9) collate "
+                + collation
+                + " primary key, v int); create table model like t;"
+                + IntStream.range(0, keys.size())
+                    .mapToObj(
+                        i ->
+                            "insert into model values ('"
+                                + keys.get(i)
+                                + "', "
+                                + i
+                                + ") on duplicate key update v = "
+                                + i)
+                    .collect(joining(";")));
+        List<Integer> counts =
+            load(0, "", IntStream.range(0, keys.size()).mapToObj(i -> keys.get(i) + "," + i));
+        assertThat(
+            collation,
+            db.query("select * from t order by v"),
+            is(db.query("select * from model order by v")));
+        assertThat(collation, (long) counts.get(0), is(db.count("model")));
+      }
+    }
+  }
+
+  /** Most rows are stored already, so the writer learns of them from one pass over the table. */
+  @Test
+  public void aReloadOfPostgresqlFindsEachChangeAmongUnchangedRows() throws IOException {
+    TestDatabase db = trial.database(TestDatabase.Kind.POSTGRESQL);
+    for (String options : List.of("", ", touch: [seen]")) {
+      db.sql(
+          "drop table if exists t; create table t(id int primary key, v int check (v >= 0), seen"
+              + " timestamptz);insert into t select n, 1 from generate_series(1, 2000) n order by"
+              + " random(); analyze t");
+      // Each seventh key changes and then changes back, at times across the end of a batch.
+      Stream<String> lines =
+          IntStream.rangeClosed(1, 2010)
+              .boxed()
+              .flatMap(
+                  id ->
+                      id % 500 == 0
+                          ? Stream.of(id + ",-1")
+                          : id % 7 == 0
+                              ? Stream.of(id + ",2", id + ",1")
+                              : Stream.of(id + "," + (id % 100 == 1 ? 3 : 1)));
+      assertThat(load(3, options, lines), contains(10, 589, 1694, 4));
+      assertThat(
+          db.query("select v, count(*) from t group by v order by v"), contains("1|1992", "3|18"));
+    }
+  }
+
+  @Test
+  public void keysThatComeManyTimesAreEachAppliedInOrder() throws IOException {
+    TestDatabase db = trial.database(TestDatabase.Kind.POSTGRESQL);
+    db.sql("create table t(id int primary key, v int check (v <> 950))");
+    trial.file(
+        "in.csv",
+        IntStream.range(0, 1000)
+            .mapToObj(n -> (n < 300 ? n % 30 : 99) + "," + n)
+            .collect(joining("\n", "id,v\n", "\n")));
+    Trial.Result result = trial.run(3, "- read: in.csv\n- write: {db: db, table: t}");
+    assertThat(result.counts("write", Count.INSERTED, Count.UPDATED), contains(31, 968));
+    assertThat(result.rejectedLines(), contains(952));
+    assertThat(db.query("select * from t where v <> 270 + id"), contains("99|999"));
+  }
+}
