@@ -1,19 +1,23 @@
 package dev.sluice.flow;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.sluice.flow.spill.WorkFolder;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Optional;
 
 /**
- * How far a job has come, told batch by batch. It is for show only: it hears just the workers in
- * this process, and a retried task counts twice.
+ * How far a job has come, told batch by batch. It is for show only: a retried task counts twice.
  */
 public final class Meter implements AutoCloseable {
-  private static final Map<WorkFolder, Meter> WATCHED = new ConcurrentHashMap<>();
+  private static final Cache<WorkFolder, Meter> IN_USE =
+      CacheBuilder.newBuilder().weakValues().build();
 
   private final WorkFolder work;
+  private final Optional<MeterRelay> relay;
   private final Map<Integer, Long> toLoad = new HashMap<>();
   private final Map<List<Integer>, Long> loaded = new HashMap<>();
   private long rows;
@@ -21,42 +25,68 @@ public final class Meter implements AutoCloseable {
   private long rejected;
 
   /** The counts at one moment. */
-  public record Counted(long rows, long bytes, long rejected, long toLoad, long loaded) {}
+  public record Counted(long rows, long bytes, long rejected, long toLoad, long loaded) {
+    Counted plus(Counted more) {
+      return new Counted(
+          rows + more.rows,
+          bytes + more.bytes,
+          rejected + more.rejected,
+          toLoad + more.toLoad,
+          loaded + more.loaded);
+    }
+  }
 
-  private Meter(WorkFolder work) {
+  private Meter(WorkFolder work, Optional<MeterRelay> relay) {
     this.work = work;
+    this.relay = relay;
   }
 
   /** Listens, until it is closed, to the job that uses the folder. */
-  public static Meter watch(WorkFolder work) {
-    return WATCHED.computeIfAbsent(work, Meter::new);
+  public static Meter watch(WorkFolder work) throws IOException {
+    MeterRelay.listen(work);
+    Meter meter = new Meter(work, Optional.empty());
+    IN_USE.put(work, meter);
+    return meter;
   }
 
-  /** The job's meter, or one that nobody looks at. */
+  /** The job's meter in this process. */
   public static Meter of(WorkFolder work) {
-    return WATCHED.getOrDefault(work, new Meter(work));
+    return IN_USE.asMap().computeIfAbsent(work, unused -> new Meter(work, MeterRelay.open(work)));
   }
 
   synchronized void read(long moreRows, long moreBytes) {
     rows += moreRows;
     bytes += moreBytes;
+    changed();
   }
 
   public synchronized void rejected(long more) {
     rejected += more;
+    changed();
   }
 
   /** A step starts to write so many rows to its table. */
   public synchronized void loading(int step, long all) {
     toLoad.put(step, all);
+    changed();
   }
 
   /** One of a step's writers is done with so many rows in all. */
   public synchronized void loaded(int step, int writer, long soFar) {
     loaded.put(List.of(step, writer), soFar);
+    changed();
   }
 
-  public synchronized Counted counted() {
+  private void changed() {
+    relay.ifPresent(driver -> driver.sendSoon(this::ownCounts));
+  }
+
+  /** The counts of all workers. */
+  public Counted counted() {
+    return MeterRelay.received(work).stream().reduce(ownCounts(), Counted::plus);
+  }
+
+  private synchronized Counted ownCounts() {
     return new Counted(rows, bytes, rejected, sum(toLoad), sum(loaded));
   }
 
@@ -66,6 +96,6 @@ public final class Meter implements AutoCloseable {
 
   @Override
   public void close() {
-    WATCHED.remove(work);
+    IN_USE.invalidate(work);
   }
 }

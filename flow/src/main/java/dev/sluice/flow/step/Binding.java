@@ -2,63 +2,44 @@ package dev.sluice.flow.step;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.sluice.flow.RunContext;
-import dev.sluice.flow.beam.Wiring;
 import dev.sluice.flow.spill.WorkFolder;
-import dev.sluice.model.Column;
 import dev.sluice.model.Mistakes;
 import dev.sluice.model.value.Conversions;
-import dev.sluice.model.value.MixedNotation;
-import dev.sluice.model.value.Notation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** What the steps of one job share while they are bound: settings, inputs, targets and mistakes. */
 public final class Binding implements AutoCloseable {
   private final JobSettings job;
-  private RunSettings run;
   private final Host host;
   private final Mistakes mistakes;
-  private final List<Input> inputs = new ArrayList<>();
+  private final Inputs inputs = new Inputs();
+  private final Effects effects = new Effects();
   private final List<Participant> participants = new ArrayList<>();
   private final Map<Class<?>, Object> shared = new HashMap<>();
   private final List<String> remarks = new ArrayList<>();
   private final List<String> intentions = new ArrayList<>();
-  private final Map<Integer, Set<Integer>> decliners = new HashMap<>();
-  private final List<Set<Integer>> pathsToEffects = new ArrayList<>();
   private final Map<Path, Path> archive = new LinkedHashMap<>();
-  private final List<String> effects = new ArrayList<>();
-  private List<Integer> sourceInputs = List.of();
-  private final List<SideSource> sideSources = new ArrayList<>();
-  private OptionalLong inputBytes = OptionalLong.empty();
   private final List<Keep> kept = new ArrayList<>();
-  private Optional<Predicate<StepInfo>> inspected = Optional.empty();
   private final List<Path> scratch = new ArrayList<>();
+  private RunSettings run;
+  private Optional<Predicate<StepInfo>> inspected = Optional.empty();
   private Optional<WorkFolder> work = Optional.empty();
   private boolean driven = true;
-  private OptionalLong sideBytes = OptionalLong.of(0);
   private boolean mixesRows;
-  private boolean spellsNumbers;
   private Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
 
   public Binding(JobSettings job, RunSettings run, Host host, Mistakes mistakes) {
@@ -76,19 +57,6 @@ public final class Binding implements AutoCloseable {
     return run;
   }
 
-  /** Binds a source that must be read whole even for a glance at the job. */
-  public BoundSource inFull(Supplier<BoundSource> source) {
-    RunSettings given = run;
-    run =
-        new RunSettings(
-            run.parallelism(), run.splitBytes(), run.dryRun(), run.fromScratch(), false);
-    try {
-      return source.get();
-    } finally {
-      run = given;
-    }
-  }
-
   public Host host() {
     return host;
   }
@@ -97,23 +65,28 @@ public final class Binding implements AutoCloseable {
     return mistakes;
   }
 
+  public Inputs inputs() {
+    return inputs;
+  }
+
+  public Effects effects() {
+    return effects;
+  }
+
+  /** Binds a source that must be read whole even for a glance at the job. */
+  public BoundSource inFull(Supplier<BoundSource> source) {
+    RunSettings given = run;
+    run = run.withoutGlance();
+    try {
+      return source.get();
+    } finally {
+      run = given;
+    }
+  }
+
   /** From now on no step has any effect, and the rows that reach the chosen ones are kept. */
   public void inspect(Predicate<StepInfo> chosen) {
     inspected = Optional.of(chosen);
-  }
-
-  /** Whether some step makes one row's fate depend on other rows. */
-  public boolean mixesRows() {
-    return mixesRows;
-  }
-
-  /** Notes that text which a rule has made of a number may be read as a number again. */
-  public void mayReadSpelledNumbers() {
-    spellsNumbers = true;
-  }
-
-  public void mayReadNumbersIn(Column column) {
-    spellsNumbers |= column.spellsNumbers();
   }
 
   /** The chosen steps, once they are bound. */
@@ -128,83 +101,14 @@ public final class Binding implements AutoCloseable {
     if (inspected.isEmpty() || !inspected.get().test(link.info())) {
       return step;
     }
-    kept.add(new Keep(link.info(), input.schema(), step));
-    return requireNonNull(Iterables.getLast(kept));
+    Keep keep = new Keep(link.info(), input.schema(), step);
+    kept.add(keep);
+    return keep;
   }
 
-  /** Gives the index by which rows name the input. */
-  public int add(Input input) {
-    inputs.add(input);
-    return inputs.size() - 1;
-  }
-
-  public List<Input> inputs() {
-    return inputs;
-  }
-
-  /**
-   * Notes that the inputs so far are the job's source, and that later ones are only looked things
-   * up in.
-   */
-  public void endSource(OptionalLong bytes) {
-    sourceInputs = IntStream.range(0, inputs.size()).boxed().toList();
-    inputBytes = bytes;
-  }
-
-  /** Has a further source read from the start, so that it sees what was there before any write. */
-  public void addSideSource(BoundSource source, SideSource reading) {
-    sideSources.add(reading);
-    sideBytes = sum(sideBytes, source.bytes());
-  }
-
-  private static OptionalLong sum(OptionalLong one, OptionalLong other) {
-    return one.isPresent() && other.isPresent()
-        ? OptionalLong.of(one.getAsLong() + other.getAsLong())
-        : OptionalLong.empty();
-  }
-
-  /** Notes the size of a source that was only learned by fetching it. */
-  public void addFetchedBytes(long bytes) {
-    sideBytes = sum(sideBytes, OptionalLong.of(bytes));
-  }
-
-  public WorkFolder work() {
-    return work.orElseThrow();
-  }
-
-  /** The size of the further sources, if that is known beforehand. */
-  public OptionalLong sideBytes() {
-    return sideBytes;
-  }
-
-  /** Adds a source's stages to the graph. */
-  @FunctionalInterface
-  public interface SideSource {
-    void wire(Wiring wiring) throws IOException;
-  }
-
-  public void wireSideSources(Wiring wiring) throws IOException {
-    for (SideSource source : sideSources) {
-      source.wire(wiring);
-    }
-  }
-
-  /** The size of all that the job reads, if that is known beforehand. */
-  public OptionalLong inputBytes() {
-    return sum(inputBytes, sideBytes);
-  }
-
-  /** For each input, what was found out about its layout. */
-  public Map<String, Map<String, String>> detected() {
-    Map<String, Map<String, String>> detected = new LinkedHashMap<>();
-    inputs.stream()
-        .filter(input -> !input.detected().isEmpty())
-        .forEach(input -> detected.put(input.name(), input.detected()));
-    return detected;
-  }
-
-  public List<Integer> sourceInputs() {
-    return sourceInputs;
+  /** Whether some step makes one row's fate depend on other rows. */
+  public boolean mixesRows() {
+    return mixesRows;
   }
 
   public <P extends Participant> P join(P participant) {
@@ -224,30 +128,6 @@ public final class Binding implements AutoCloseable {
     return requireNonNull(type.cast(shared.get(type)));
   }
 
-  /** Notes a step whose work is seen outside the job, by what it writes to. */
-  public void addEffect(String target, Upstream input, StepInfo step) {
-    effects.add(target);
-    pathsToEffects.add(
-        Stream.concat(input.paths().keySet().stream(), Stream.of(step.id()))
-            .collect(Collectors.toSet()));
-  }
-
-  public List<String> effects() {
-    return effects;
-  }
-
-  /** Notes that one such step has no use for an input, having loaded it before. */
-  public void decline(int input, StepInfo step) {
-    decliners.computeIfAbsent(input, unused -> new HashSet<>()).add(step.id());
-  }
-
-  /** Whether the input's rows would still have any effect. */
-  public boolean isWanted(int input) {
-    return pathsToEffects.isEmpty()
-        || pathsToEffects.stream()
-            .anyMatch(path -> Collections.disjoint(path, decliners.getOrDefault(input, Set.of())));
-  }
-
   /** For steps in someone else's pipeline, where no driver will be there to finish the run. */
   public Binding undriven() {
     driven = false;
@@ -262,12 +142,17 @@ public final class Binding implements AutoCloseable {
     work = Optional.of(folder);
   }
 
+  public WorkFolder work() {
+    return work.orElseThrow();
+  }
+
   /**
    * A file for a source that has to be fetched before its columns are known. It goes with the job.
    */
   public Path scratchFile() throws IOException {
-    scratch.add(work.isPresent() ? work.get().newFile() : Files.createTempFile("sluice", null));
-    return requireNonNull(Iterables.getLast(scratch));
+    Path file = work.isPresent() ? work.get().newFile() : Files.createTempFile("sluice", null);
+    scratch.add(file);
+    return file;
   }
 
   /** Something for the closing summary and the report. */
@@ -302,24 +187,14 @@ public final class Binding implements AutoCloseable {
     now = started;
   }
 
-  public RunContext context(WorkFolder work) {
-    List<Notation> lookedUp =
-        inputs.stream().skip(sourceInputs.size()).map(Input::notation).toList();
+  public RunContext context(WorkFolder folder) {
     return new RunContext(
-        work,
+        folder,
         run.parallelism(),
         now,
         job.zone(),
-        inputs.stream().map(Input::name).toList(),
-        inputs.stream()
-            .map(
-                input ->
-                    new Conversions(
-                        lookedUp.isEmpty() && !spellsNumbers
-                            ? input.notation()
-                            : new MixedNotation(input.notation(), lookedUp, spellsNumbers),
-                        job.zone()))
-            .toList(),
+        inputs.all().stream().map(Input::name).toList(),
+        inputs.notations().stream().map(notation -> new Conversions(notation, job.zone())).toList(),
         Map.of());
   }
 

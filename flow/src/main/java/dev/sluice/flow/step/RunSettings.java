@@ -11,4 +11,12 @@ public record RunSettings(
 
   /** How many rows of each input a glance takes in. */
   public static final int GLANCE_ROWS = 1000;
+
+  public RunSettings withParallelism(int workers) {
+    return new RunSettings(workers, splitBytes, dryRun, fromScratch, glance);
+  }
+
+  RunSettings withoutGlance() {
+    return new RunSettings(parallelism, splitBytes, dryRun, fromScratch, /* glance= */ false);
+  }
 }

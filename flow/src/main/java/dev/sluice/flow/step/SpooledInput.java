@@ -56,8 +56,8 @@ public final class SpooledInput implements Input {
     this.name = name;
     this.schema = schema;
     this.binding = binding;
-    this.index = binding.inputs().size();
-    binding.add(this);
+    this.index = binding.inputs().all().size();
+    binding.inputs().add(this);
   }
 
   public int index() {
@@ -141,7 +141,7 @@ public final class SpooledInput implements Input {
 
     @Override
     public void prepare() throws IOException {
-      binding.addFetchedBytes(fetch().bytes());
+      binding.inputs().addFetchedBytes(fetch().bytes());
     }
 
     @Override

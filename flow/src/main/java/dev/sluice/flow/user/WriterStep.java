@@ -33,7 +33,7 @@ public record WriterStep(RowWriter writer) implements Step {
 
   @Override
   public BoundStep bind(Upstream input, StepInfo info, Binding binding) {
-    binding.addEffect(info.name(), input, info);
+    binding.effects().add(info.name(), input, info);
     if (!binding.run().dryRun()) {
       binding.join(new Delivery(writer, info, input.schema().allUsed()));
     }

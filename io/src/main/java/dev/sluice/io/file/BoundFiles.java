@@ -32,7 +32,7 @@ record BoundFiles(Schema schema, List<Member> members, Binding binding) implemen
     long mostBytes = glance ? 1 + GLANCE_BYTES / members.size() : Long.MAX_VALUE;
 
     return members.stream()
-        .filter(member -> binding.isWanted(member.shaper().input()))
+        .filter(member -> binding.effects().isWanted(member.shaper().input()))
         .flatMap(
             member ->
                 member.input().parts().stream()

@@ -96,7 +96,7 @@ public record FileSource(
           new BoundFiles.Member(
               input,
               new RowShaper(
-                  binding.add(input),
+                  binding.inputs().add(input),
                   input.content().columns(),
                   layout.places().get(members.size()),
                   schema)));

@@ -38,7 +38,7 @@ public record FileWrite(String name, String template, FormatWriter writer) imple
   public BoundStep bind(Upstream input, StepInfo info, Binding binding) {
     // Not by name, which often holds the day: a cursor has to carry over from one export to the
     // next.
-    binding.addEffect(template, input, info);
+    binding.effects().add(template, input, info);
     binding
         .mistakes()
         .check(

@@ -92,7 +92,7 @@ public record HttpStep(
       return checked;
     }
     endpoint.requireOnWorkers(url, info, binding);
-    binding.addEffect(info.name(), input, info);
+    binding.effects().add(info.name(), input, info);
     Schema output = checked.output();
     Requests requests =
         new Requests(

@@ -88,8 +88,8 @@ public record JsonFolder(String folder, Schema schema) implements Source {
     } catch (IOException e) {
       throw new Mistake("cannot list " + folder + ": " + JobFailure.explain(e));
     }
-    int first = binding.inputs().size();
-    documents.forEach(binding::add);
+    int first = binding.inputs().all().size();
+    documents.forEach(binding.inputs()::add);
     List<Split> splits = new ArrayList<>();
     for (List<Document> some : Lists.partition(documents, FILES_PER_SPLIT)) {
       splits.add(new Documents(List.copyOf(some), first + splits.size() * FILES_PER_SPLIT, schema));

@@ -3,6 +3,7 @@ package dev.sluice.pipelines.progress;
 import dev.sluice.flow.Meter;
 import dev.sluice.flow.spill.WorkFolder;
 import dev.sluice.model.value.Texts;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,7 +50,7 @@ public final class ProgressWatch implements AutoCloseable {
   private long rowsSeen;
   private boolean closed;
 
-  public ProgressWatch(String job, WorkFolder work, PrintStream err) {
+  public ProgressWatch(String job, WorkFolder work, PrintStream err) throws IOException {
     this.job = Texts.printable(job, NAME_CHARACTERS);
     this.meter = Meter.watch(work);
     this.err = err;

@@ -47,7 +47,7 @@ public record BoundJob(Task.Job job, Binding binding, BoundSource source, ChainB
               .mistakes()
               .attempt(job.read().info().location(), () -> job.read().source().bind(binding))
               .orElse(BoundSource.ABSENT);
-      binding.endSource(source.bytes());
+      binding.inputs().endSource(source.bytes());
       return new BoundJob(
           job,
           binding,
@@ -101,7 +101,7 @@ public record BoundJob(Task.Job job, Binding binding, BoundSource source, ChainB
     Pipeline pipeline = Pipeline.create(configured.join());
     Wiring wiring = new Wiring(pipeline, context, Runners.exchange(options));
     StepInfo read = job.read().info();
-    binding.wireSideSources(wiring);
+    binding.inputs().wireSideSources(wiring);
     chain.expandAll(wiring.read(read, splits), wiring);
     String resultFile = context.work().newFile().toString();
     wiring.applySafe(
@@ -131,7 +131,8 @@ public record BoundJob(Task.Job job, Binding binding, BoundSource source, ChainB
 
   boolean usesFlink(RunOptions options) {
     return Runners.usesFlink(
-        options, options.settings().glance() ? binding.sideBytes() : binding.inputBytes());
+        options,
+        options.settings().glance() ? binding.inputs().furtherBytes() : binding.inputs().bytes());
   }
 
   /** Fails the job if it has rejected more than it may, or all that it read. */

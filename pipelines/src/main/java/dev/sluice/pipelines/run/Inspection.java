@@ -67,10 +67,13 @@ public record Inspection(
         samples.add(new Sample(kept.info(), kept.input(), rows));
       }
       Path log = work.newFile();
-      RejectLog.append(log, Optional.empty(), job.steps(), binding.inputs(), notes, work);
+      RejectLog.append(log, Optional.empty(), job.steps(), binding.inputs().all(), notes, work);
       try (Stream<RejectRecord> rejects = RejectRecord.in(log)) {
         return new Inspection(
-            samples, rejects.limit(mostRows).toList(), notes.rejected(), binding.detected());
+            samples,
+            rejects.limit(mostRows).toList(),
+            notes.rejected(),
+            binding.inputs().detected());
       }
     }
   }

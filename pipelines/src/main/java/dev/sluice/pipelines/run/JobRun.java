@@ -71,7 +71,7 @@ final class JobRun implements AutoCloseable {
     touched = true;
     runner = bound.usesFlink(options) ? "Flink" : "DirectRunner";
     endPhase("prepare");
-    progress.reading(binding.inputBytes());
+    progress.reading(binding.inputs().bytes());
     RunContext context = binding.context(work);
     try {
       notes = Attempts.outlivingWorkers(options, each -> bound.runPipeline(each, context));
@@ -128,11 +128,11 @@ final class JobRun implements AutoCloseable {
         status,
         runner,
         job.steps().stream().map(step -> StepReport.of(step, notes)).toList(),
-        binding.detected(),
+        binding.inputs().detected(),
         Stream.concat(binding.remarks().stream(), notes.remarks().stream()).toList(),
         seconds,
         RejectLog.append(
-            rejects, Optional.of(mending), job.steps(), binding.inputs(), notes, work));
+            rejects, Optional.of(mending), job.steps(), binding.inputs().all(), notes, work));
   }
 
   private void forEach(Worker<Participant> phase) throws IOException {

@@ -43,7 +43,7 @@ final class Probe extends RichMapFunction<Long, Long> {
     add(
         "use the work folder " + work.path() + " (--work-dir must be shared, under the same path)",
         () -> Files.delete(Files.copy(Path.of(token), work.newFile())));
-    for (Input input : binding.inputs()) {
+    for (Input input : binding.inputs().all()) {
       File file = binding.host().resolve(input.name()).toFile();
       if (file.isFile()) {
         long size = file.length();

@@ -63,12 +63,7 @@ public record RunOptions(
   RunOptions withParallelism(int slots) {
     return new RunOptions(
         runner,
-        new RunSettings(
-            slots,
-            settings.splitBytes(),
-            settings.dryRun(),
-            settings.fromScratch(),
-            settings.glance()),
+        settings.withParallelism(slots),
         report,
         rejects,
         workDirectory,

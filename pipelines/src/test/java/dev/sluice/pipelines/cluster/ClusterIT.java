@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.contains;
 import static org.hamcrest.Matchers.containsInAnyOrder;
-import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.empty;
 import static org.hamcrest.Matchers.emptyString;
 import static org.hamcrest.Matchers.is;
@@ -44,7 +43,16 @@ public class ClusterIT {
   private static final int ROWS = 3000;
   private static final Map<String, String> DRIVER =
       Map.of(
-          "ROLE", "driver", "PW", "hush/driver", "TOKEN", "hush-from-driver", "ONLY_HERE", "hush");
+          "ROLE",
+          "driver",
+          "PW",
+          "hush/driver",
+          "TOKEN",
+          "hush-from-driver",
+          "ONLY_HERE",
+          "hush",
+          "SLUICE_PROGRESS",
+          "1");
   private static final Map<String, String> WORKERS =
       Map.of("ROLE", "worker", "PW", "hush@worker", "TOKEN", "hush-from-worker");
   private static final String MAIN_JOB =
@@ -255,13 +263,17 @@ public class ClusterIT {
                 : victims.call();
       }
       assertThat(db.query("select count(*) from events"), contains("1500"));
+      // Time for the writer's count to reach the driver.
+      Thread.sleep(2500);
       assertThat(
           ProcessHandle.of(cluster.pid(Iterables.getOnlyElement(busy)))
               .orElseThrow()
               .destroyForcibly(),
           is(true));
     }
-    assertThat(run.get().err(), containsString("resumed the load of events"));
+    assertThat(
+        run.get().err(),
+        stringContainsInOrder("loading 50%, 1,500 rows", "resumed the load of events"));
     assertThat(
         db.query("select count(*), count(distinct id) from events"), contains(ROWS + "|" + ROWS));
     assertThat(

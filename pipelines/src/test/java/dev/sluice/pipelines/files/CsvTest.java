@@ -188,10 +188,12 @@ public class CsvTest {
         trial
             .run(
                 0,
-                "- read: in.csv\n"
-                    + "- add: {p: 'concat(p::decimal)'}\n"
-                    + "- add: {count: 'count::int'}\n"
-                    + "- write: '-'")
+"""
+- read: in.csv
+- add: {p: 'concat(p::decimal)'}
+- add: {count: 'count::int'}
+- write: '-'
+""")
             .out(),
         is("count,p\n1250,7.25\n"));
   }

@@ -97,7 +97,7 @@ public final class Binder {
     if (result.type().isLoose() && (takesSpelled || takesFraction)) {
       spellingNumbers.add(result);
     } else if (takesSpelled) {
-      binding.mayReadSpelledNumbers();
+      binding.inputs().mayReadSpelledNumbers();
     }
     return result;
   }

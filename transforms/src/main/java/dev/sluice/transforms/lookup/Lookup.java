@@ -88,7 +88,7 @@ public record Lookup(
       throw new Mistake("match needs at least one pair of columns, as in {customer_id: id}");
     }
     List<Integer> ours = match.keySet().stream().map(here::use).toList();
-    ours.stream().map(here::column).forEach(binding::mayReadNumbersIn);
+    ours.stream().map(here::column).forEach(binding.inputs()::mayReadNumbersIn);
     List<Integer> theirs = match.values().stream().map(there::use).toList();
     List<Type> types =
         IntStream.range(0, ours.size())
@@ -100,16 +100,18 @@ public record Lookup(
       output = output.with(column.getKey(), there.column(there.indexOf(column.getValue())).type());
     }
     String parameter = "lookup@" + info.id();
-    binding.addSideSource(
-        source,
-        wiring ->
-            index(
-                from.info(),
-                wiring.read(from.info(), source.splits()),
-                new LookupKey(theirs, types),
-                taken,
-                parameter,
-                wiring));
+    binding
+        .inputs()
+        .addSideSource(
+            source,
+            wiring ->
+                index(
+                    from.info(),
+                    wiring.read(from.info(), source.splits()),
+                    new LookupKey(theirs, types),
+                    taken,
+                    parameter,
+                    wiring));
     return new LookUpRows(
         info,
         output,

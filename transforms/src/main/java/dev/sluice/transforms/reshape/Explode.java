@@ -51,7 +51,7 @@ public record Explode(String column, Optional<String> as, boolean keepEmpty) imp
       throw new Mistake(
           "explode needs a list, and '" + column + "' is " + schema.column(list).type());
     }
-    binding.mayReadNumbersIn(schema.column(list));
+    binding.inputs().mayReadNumbersIn(schema.column(list));
     Schema output = schema.with(as.orElse(column), Type.ANY);
     return new ExplodeRows(info, output, list, output.indexOf(as.orElse(column)), keepEmpty);
   }

@@ -48,7 +48,7 @@ public record SetContext(Map<String, Rule> rules) implements Step {
   @Override
   public BoundStep bind(Upstream input, StepInfo info, Binding binding) {
     Aggregation aggregation = Aggregation.bind(List.of(), rules, input, binding);
-    aggregation.output().columns().forEach(binding::mayReadNumbersIn);
+    aggregation.output().columns().forEach(binding.inputs()::mayReadNumbersIn);
     return new Bound(info, input.schema(), aggregation);
   }
 

@@ -119,7 +119,7 @@ final class Cursor implements Participant {
                 result.query().sql(),
                 result.query().parameters().toString(),
                 result.labels().get(column)));
-    identity.addAll(binding.effects());
+    identity.addAll(binding.effects().targets());
     return new StateFile(
         binding
             .host()

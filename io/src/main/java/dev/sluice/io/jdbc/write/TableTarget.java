@@ -24,10 +24,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.values.PCollection;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +42,7 @@ final class TableTarget implements BoundStep {
   private final Binding binding;
   private final int nth;
   private final boolean existed;
-  private final Set<Integer> skipped = new HashSet<>();
+  private final AppendedFiles files;
   private boolean empty = true;
   private @Nullable StageRows staging;
 
@@ -65,6 +63,7 @@ final class TableTarget implements BoundStep {
     this.input = input;
     this.info = info;
     this.binding = owner.binding();
+    this.files = new AppendedFiles(binding, info);
   }
 
   TableShape shape() {
@@ -88,7 +87,7 @@ final class TableTarget implements BoundStep {
     LoadPlan plan = shape.plan(write, input.schema(), shape.table());
     for (int i = 0; i < input.schema().size(); i++) {
       if (!plan.columns().get(i).storage().type().equals(Type.TEXT)) {
-        binding.mayReadNumbersIn(input.schema().column(i));
+        binding.inputs().mayReadNumbersIn(input.schema().column(i));
       }
     }
     boolean unasked = write.mode().isEmpty() && shape.mode() == Mode.APPEND;
@@ -127,8 +126,8 @@ final class TableTarget implements BoundStep {
     empty = !existed || isEmpty(session);
     Ledger ledger = ledger(name());
     boolean remembers = binding.isDriven() && !startsAfresh() && ledger.isUsable(session, false);
-    if (appendsFiles()) {
-      skipLoadedFiles(session, remembers ? Optional.of(ledger) : Optional.empty());
+    if (appendsFiles() && write.mode().isPresent()) {
+      files.skipLoaded(session, remembers ? Optional.of(ledger) : Optional.empty(), name());
     }
     Optional<Progress> earlier =
         remembers && !binding.run().dryRun() ? Progress.read(ledger, session) : Optional.empty();
@@ -144,25 +143,9 @@ final class TableTarget implements BoundStep {
     return empty || binding.run().fromScratch() || owner.isReplacedBefore(this);
   }
 
-  private void skipLoadedFiles(Session session, Optional<Ledger> ledger) throws SQLException {
-    Set<String> seen = new HashSet<>();
-    for (int file : binding.sourceInputs()) {
-      Input each = binding.inputs().get(file);
-      String hash = each.contentHash().orElseThrow();
-      if (write.mode().isPresent()
-          && (!seen.add(hash) || (ledger.isPresent() && ledger.get().hasFile(session, hash)))
-          && skipped.add(file)) {
-        binding.decline(file, info);
-        binding.remark(
-            "skipped " + each.name() + ", whose content was already appended to " + name().name());
-      }
-    }
-  }
-
   /** Whether the source gives the same rows each time. */
   boolean isRepeatable() {
-    return binding.sourceInputs().stream()
-        .allMatch(file -> binding.inputs().get(file).isRepeatable());
+    return binding.inputs().ofSource().stream().allMatch(Input::isRepeatable);
   }
 
   /**
@@ -170,11 +153,11 @@ final class TableTarget implements BoundStep {
    * reading the files twice.
    */
   private String inputsDigest() {
-    Stream<String> files =
-        binding.inputs().stream()
+    Stream<String> versions =
+        binding.inputs().all().stream()
             .filter(Input::isRepeatable)
             .map(each -> appendsFiles() ? each.contentHash().orElseThrow() : each.version());
-    return Digests.of(Stream.concat(Stream.of(binding.job().digest().get()), files).toList());
+    return Digests.of(Stream.concat(Stream.of(binding.job().digest().get()), versions).toList());
   }
 
   private boolean appendsFiles() {
@@ -183,14 +166,7 @@ final class TableTarget implements BoundStep {
 
   /** Creates what is missing. */
   void prepare(Session session) throws SQLException {
-    if (skipped.stream().anyMatch(binding::isWanted)
-        && input.paths().values().stream().flatMap(List::stream).anyMatch(BoundStep::mixesRows)) {
-      throw new InvalidJob(
-          info.location()
-              + ": this append has loaded some of the files before, but another write still needs"
-              + " them, and a group or unique step would mix their rows with the new ones; move"
-              + " loaded files away with archive");
-    }
+    files.checkApart(input);
     boolean dryRun = binding.run().dryRun();
     StoredTable table = shape.table();
     Ledger ledger = null;
@@ -234,10 +210,7 @@ final class TableTarget implements BoundStep {
             binding.job().rejectLimit());
     staging =
         new StageRows(
-            load,
-            input.schema(),
-            Instant.now().truncatedTo(ChronoUnit.MICROS),
-            Set.copyOf(skipped));
+            load, input.schema(), Instant.now().truncatedTo(ChronoUnit.MICROS), files.skipped());
   }
 
   /** Whether a part of this load must never be committed without the rest. */
@@ -295,11 +268,8 @@ final class TableTarget implements BoundStep {
     if (shape.mode() == Mode.REPLACE) {
       ledger.forgetFiles(session);
     }
-    for (int file : appendsFiles() ? binding.sourceInputs() : List.<Integer>of()) {
-      ledger.rememberFile(
-          session,
-          binding.inputs().get(file).contentHash().orElseThrow(),
-          binding.inputs().get(file).name());
+    if (appendsFiles()) {
+      files.remember(session, ledger);
     }
   }
 

@@ -152,7 +152,7 @@ public record TableWrite(
             () -> {
               Database database =
                   DatabaseUrls.resolve(db, binding.job().connections(), binding.host());
-              binding.addEffect(database + " " + table, input, info);
+              binding.effects().add(database + " " + table, input, info);
               return binding
                   .shared(JobDatabases.class, JobDatabases::new)
                   .target(database, binding)
