@@ -9,6 +9,9 @@ import dev.sluice.model.bytes.ByteSink;
 import dev.sluice.model.bytes.ByteSource;
 import dev.sluice.model.bytes.RowCodec;
 import dev.sluice.model.value.Texts;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +65,13 @@ public final class StagedRow {
     }
   }
 
+  /** Whether there is a row at that index among sorted ones, with the key of the row before it. */
+  public static boolean repeatsKey(List<StagedRow> rows, int index) {
+    return index > 0
+        && index < rows.size()
+        && rows.get(index).entry.sameGroup(rows.get(index - 1).entry);
+  }
+
   public Entry entry() {
     return entry;
   }
@@ -82,6 +92,15 @@ public final class StagedRow {
   }
 
   public @Nullable String[] cells(int count) {
+    return cells(count, cell -> true);
+  }
+
+  /** The wanted cells, each at its own index. */
+  public @Nullable String[] cells(BitSet wanted) {
+    return cells(wanted.length(), wanted::get);
+  }
+
+  private @Nullable String[] cells(int count, IntPredicate wanted) {
     byte[] line = entry.bytes();
     @Nullable String[] cells = new String[count];
     for (int cell = 0, start = lineStart; cell < count; cell++) {
@@ -90,8 +109,10 @@ public final class StagedRow {
       for (; line[end] != '\t' && line[end] != '\n'; end++) {
         escaped |= line[end] == '\\';
       }
-      cells[cell] =
-          escaped ? unescaped(line, start, end) : new String(line, start, end - start, UTF_8);
+      if (wanted.test(cell)) {
+        cells[cell] =
+            escaped ? unescaped(line, start, end) : new String(line, start, end - start, UTF_8);
+      }
       start = end + 1;
     }
     return cells;

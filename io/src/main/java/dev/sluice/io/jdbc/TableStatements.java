@@ -8,6 +8,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -86,6 +87,14 @@ public class TableStatements {
   /** The index of the row that an error from {@link #insert} blames, or -1. */
   public int culprit(SQLException e) {
     return -1;
+  }
+
+  /** Hears why a row was refused, once the transaction can go on. */
+  public void learnFrom(SQLException refusal) throws SQLException {}
+
+  /** The indexes of the rows that will probably be refused, as far as can be told cheaply. */
+  public BitSet suspects(List<StagedRow> rows) throws SQLException {
+    return new BitSet();
   }
 
   /** Compares each row with the table as it is now. Changes nothing. */

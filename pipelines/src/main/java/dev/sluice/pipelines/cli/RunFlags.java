@@ -127,8 +127,8 @@ final class RunFlags {
         throw new InvalidJob("--classpath names " + jar + ", which does not exist");
       }
     }
-    Optional<Path> reportFile = output(report, file, host);
-    Optional<Path> rejectsFile = output(rejects, file, host);
+    Optional<Path> reportFile = output(report, host);
+    Optional<Path> rejectsFile = output(rejects, host);
     // Something like /dev/stdout can take both.
     if (reportFile.equals(rejectsFile)
         && reportFile
@@ -158,10 +158,9 @@ final class RunFlags {
     return requireNonNullElse(parallelism, Math.min(available, MOST_PARALLELISM));
   }
 
-  private static Optional<Path> output(@Nullable String name, JobFile file, Host host) {
+  private static Optional<Path> output(@Nullable String name, Host host) {
     Optional<Path> path = Optional.ofNullable(name).map(host::resolve);
-    if (path.filter(found -> Files.isDirectory(found) || found.equals(host.resolve(file.name())))
-        .isPresent()) {
+    if (path.filter(Files::isDirectory).isPresent()) {
       throw new InvalidJob("--report and --rejects need a file of their own, not " + name);
     }
     return path;

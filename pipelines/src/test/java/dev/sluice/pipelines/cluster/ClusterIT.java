@@ -82,9 +82,14 @@ public class ClusterIT {
   public void start() throws IOException {
     db = trial.database(TestDatabase.Kind.POSTGRESQL);
     db.sql(
-        "create role driver superuser login password 'hush/driver'; create role worker superuser"
-            + " login password 'hush@worker'; create table customers(id int primary key, name text,"
-            + " balance numeric check (balance >= 0), writer text default current_user)");
+        """
+        do $$ begin
+          create role driver superuser login password 'hush/driver';
+          create role worker superuser login password 'hush@worker';
+        exception when duplicate_object then end $$;
+        create table customers(id int primary key, name text, balance numeric check (balance >= 0),
+          writer text default current_user)
+        """);
     url = db.url().replace("postgres@", "{{env.ROLE}}:{{env.PW}}@");
     trial.file(
         "in.csv",

@@ -115,4 +115,32 @@ public class KeyOrderTest {
     assertThat(result.rejectedLines(), contains(952));
     assertThat(db.query("select * from t where v <> 270 + id"), contains("99|999"));
   }
+
+  /** Later batches are screened by the constraints that refused rows in the first. */
+  @Test
+  public void foreseenRefusalsCostJustTheirRows() throws IOException {
+    TestDatabase db = trial.database(TestDatabase.Kind.POSTGRESQL);
+    db.sql("create table parent(n int primary key); insert into parent values (-1), (0), (1), (2)");
+    List<String> values = List.of("1", "-1", "2", "9", "", "1", "0");
+    for (String check : List.of("v > 0", "2 / v > 0", "not '[\"-1\", \"0\"]'::jsonb ? v::text")) {
+      for (String mode : List.of("upsert", "append")) {
+        String key = mode.equals("upsert") ? "primary key" : "";
+        db.sql(
+            "drop table if exists t; create table t(id int "
+                + key
+                + ", v int not null references parent check ("
+                + check
+                + "))");
+        // Each key below 100 comes three times, with 1 or 2 among its values.
+        Stream<String> lines =
+            IntStream.range(0, 700).mapToObj(n -> (n < 300 ? n / 3 : n) + "," + values.get(n % 7));
+        List<Integer> counts = load(3, ", mode: " + mode, lines);
+        assertThat(check, counts.get(3), is(400));
+        assertThat(
+            check,
+            db.query("select count(*), min(v), max(v) from t"),
+            contains((mode.equals("upsert") ? 271 : 300) + "|1|2"));
+      }
+    }
+  }
 }

@@ -10,7 +10,6 @@ import dev.sluice.io.jdbc.Stretch;
 import dev.sluice.io.jdbc.TableStatements;
 import dev.sluice.model.bytes.ByteSink;
 import java.io.IOException;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -18,18 +17,15 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 import org.postgresql.util.ServerErrorMessage;
 
-/**
- * Inserts by COPY, and compares and updates whole batches as arrays, which needs no temporary
- * table.
- */
+/** Inserts by COPY, and compares and updates many rows at once. */
 final class PostgresStatements extends TableStatements {
   private static final int SEND_BYTES = 1 << 16;
 
@@ -38,10 +34,12 @@ final class PostgresStatements extends TableStatements {
 
   private final ByteSink lines = new ByteSink();
   private final Pattern copyLine;
+  private final Screen screen;
   private StoredLines stored;
 
   PostgresStatements(Session session, LoadPlan plan) {
     super(session, plan);
+    screen = new Screen(session, plan, calls);
     stored = new StoredLines(session, plan, Stretch.UNKNOWN);
     copyLine =
         Pattern.compile("(?m)^COPY " + Pattern.quote(plan.table().name().name()) + ", \\D*(\\d+)");
@@ -100,6 +98,19 @@ final class PostgresStatements extends TableStatements {
   }
 
   @Override
+  public void learnFrom(SQLException refusal) throws SQLException {
+    Optional<ServerErrorMessage> error = PostgresDialect.serverError(refusal);
+    if (error.isPresent() && !plan.table().has(StoredTable.Trait.ROW_BY_ROW)) {
+      screen.learnFrom(error.get());
+    }
+  }
+
+  @Override
+  public BitSet suspects(List<StagedRow> rows) throws SQLException {
+    return screen.suspects(rows);
+  }
+
+  @Override
   public List<Match> match(List<StagedRow> rows) throws SQLException {
     BitSet unchanged = stored.unchanged(rows);
     List<StagedRow> doubtful =
@@ -116,19 +127,19 @@ final class PostgresStatements extends TableStatements {
   }
 
   private List<Match> ask(List<StagedRow> rows) throws SQLException {
-    List<Integer> cells = both(existing(plan.compared()), plan.key());
+    GivenRows given = new GivenRows(both(existing(plan.compared()), plan.key()));
     String sql =
         "SELECT * FROM (SELECT place, (SELECT "
-            + differs(PostgresStatements::given)
+            + differs(GivenRows::cell)
             + " FROM "
             + table
             + " WHERE "
-            + sameKey(PostgresStatements::given)
+            + sameKey(GivenRows::cell)
             + ") AS differs FROM "
-            + arrays(cells)
+            + given.table()
             + " OFFSET 0) compared WHERE differs IS DISTINCT FROM 0";
     List<Match> matches = new ArrayList<>(Collections.nCopies(rows.size(), Match.SAME));
-    try (ResultSet found = withArrays(sql, rows, cells).executeQuery()) {
+    try (ResultSet found = given.bind(calls.prepare(sql), rows).executeQuery()) {
       while (found.next()) {
         matches.set(found.getInt(1) - 1, found.getInt(2) == 1 ? Match.DIFFERENT : Match.MISSING);
       }
@@ -138,20 +149,20 @@ final class PostgresStatements extends TableStatements {
 
   @Override
   public int updateAll(List<StagedRow> rows, boolean onlyIfDifferent) throws SQLException {
-    List<Integer> cells = both(plan.updated(), plan.key());
+    GivenRows given = new GivenRows(both(plan.updated(), plan.key()));
     String sql =
         "UPDATE "
             + table
             + " SET "
-            + assignments(PostgresStatements::given)
+            + assignments(GivenRows::cell)
             + " FROM "
-            + arrays(cells)
+            + given.table()
             + " WHERE "
-            + sameKey(PostgresStatements::given)
-            + (onlyIfDifferent ? " AND " + differs(PostgresStatements::given) + " = 1" : "");
+            + sameKey(GivenRows::cell)
+            + (onlyIfDifferent ? " AND " + differs(GivenRows::cell) + " = 1" : "");
     int changed = 0;
     for (List<StagedRow> some : PreparedCalls.portions(rows, MOST_ROWS_PER_ARRAY)) {
-      changed += withArrays(sql, some, cells).executeUpdate();
+      changed += given.bind(calls.prepare(sql), some).executeUpdate();
     }
     return changed;
   }
@@ -165,8 +176,7 @@ final class PostgresStatements extends TableStatements {
       List<StagedRow> round = new ArrayList<>();
       List<StagedRow> later = new ArrayList<>();
       for (int i = 0; i < left.size(); i++) {
-        (i > 0 && left.get(i).entry().sameGroup(left.get(i - 1).entry()) ? later : round)
-            .add(left.get(i));
+        (StagedRow.repeatsKey(left, i) ? later : round).add(left.get(i));
       }
       if (round.size() < FEWEST_ROWS_PER_ARRAY) {
         break;
@@ -180,16 +190,17 @@ final class PostgresStatements extends TableStatements {
   @Override
   public void storedKeys(List<StagedRow> rows, KeyVisitor visitor)
       throws SQLException, IOException {
+    GivenRows given = new GivenRows(plan.key());
     String sql =
         "SELECT 0, "
             + list(plan.key(), ", ", this::spelled)
             + " FROM "
             + table
             + ", "
-            + arrays(plan.key())
+            + given.table()
             + " WHERE "
-            + sameKey(PostgresStatements::given);
-    visit(withArrays(sql, rows, plan.key()), visitor);
+            + sameKey(GivenRows::cell);
+    visit(given.bind(calls.prepare(sql), rows), visitor);
   }
 
   /**
@@ -208,11 +219,7 @@ final class PostgresStatements extends TableStatements {
 
   @Override
   protected String value(int cell, String source) {
-    return "CAST("
-        + source
-        + " AS "
-        + PostgresTypes.unsized(plan.columns().get(cell).sqlType())
-        + ")";
+    return PostgresTypes.cast(source, plan.columns().get(cell));
   }
 
   @Override
@@ -226,33 +233,5 @@ final class PostgresStatements extends TableStatements {
             + " AS "
             + column.sqlType()
             + ")::text";
-  }
-
-  private static String given(int cell) {
-    return "sluice_given.c" + cell;
-  }
-
-  private static String arrays(List<Integer> cells) {
-    return "unnest("
-        + list(cells, ", ", cell -> "?::text[]")
-        + ") WITH ORDINALITY AS sluice_given("
-        + list(cells, ", ", cell -> "c" + cell)
-        + ", place)";
-  }
-
-  private PreparedStatement withArrays(String sql, List<StagedRow> rows, List<Integer> cells)
-      throws SQLException {
-    @Nullable String[][] columns = new String[cells.size()][rows.size()];
-    for (int row = 0; row < rows.size(); row++) {
-      @Nullable String[] values = rows.get(row).cells(plan.columns().size());
-      for (int i = 0; i < columns.length; i++) {
-        columns[i][row] = values[cells.get(i)];
-      }
-    }
-    PreparedStatement statement = calls.prepare(sql);
-    for (int i = 0; i < columns.length; i++) {
-      statement.setObject(i + 1, columns[i]);
-    }
-    return statement;
   }
 }

@@ -38,6 +38,11 @@ final class PostgresTypes {
             .replaceFirst("\\([\\d,-]+\\)", "");
   }
 
+  /** Text as a value for a column. */
+  static String cast(String source, StoredColumn column) {
+    return "CAST(" + source + " AS " + unsized(column.sqlType()) + ")";
+  }
+
   static Storage storage(String sqlType) {
     if (sqlType.endsWith("[]")) {
       Storage element = storage(sqlType.substring(0, sqlType.length() - 2));

@@ -8,6 +8,8 @@ import dev.sluice.io.jdbc.Stretch;
 import dev.sluice.io.jdbc.TableStatements;
 import dev.sluice.model.Cause;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +22,9 @@ import java.util.regex.Pattern;
 final class BatchApplier implements Applier {
   /** What one more statement costs, in rows. */
   private static final double STATEMENT_COST = 100;
+
+  /** Rows that are applied one after the other. */
+  private record Piece(List<StagedRow> rows, boolean suspect) {}
 
   private final Load load;
   private final Session session;
@@ -43,16 +48,51 @@ final class BatchApplier implements Applier {
     Map<StagedRow, Cause> refusals = new LinkedHashMap<>();
     List<StagedRow> rows = batch.stream().filter(row -> fitsPacket(row, refusals)).toList();
     Counts counts = Counts.NONE;
-    // Some row from suspectFrom up to suspectTo is known to be refused.
-    for (int at = 0, suspectFrom = 0, suspectTo = 0; at < rows.size(); ) {
-      int to =
-          at < suspectFrom
-              ? suspectFrom
-              : at < suspectTo
-                  ? (at + suspectTo + 1) / 2
-                  : at + Math.min(rows.size() - at, stride());
-      List<StagedRow> some = rows.subList(at, to);
+    for (Piece piece : pieces(rows, statements.suspects(rows))) {
+      counts = counts.plus(apply(piece, mark, refusals));
+    }
+    mark.release();
+    return new Outcome(counts.plus(new Counts(0, 0, 0, refusals.size())), refusals);
+  }
 
+  /**
+   * Makes a piece of each suspect. One that shares its key with no neighbour can wait, if order
+   * cannot matter.
+   */
+  private List<Piece> pieces(List<StagedRow> rows, BitSet suspects) {
+    List<Piece> pieces = new ArrayList<>();
+    List<Piece> waiting = new ArrayList<>();
+    List<StagedRow> trusted = new ArrayList<>();
+    int from = 0;
+    for (int suspect : suspects.stream().toArray()) {
+      trusted.addAll(rows.subList(from, suspect));
+      from = suspect + 1;
+      Piece alone = new Piece(List.of(rows.get(suspect)), /* suspect= */ true);
+      if (load.isSorted()
+          && !StagedRow.repeatsKey(rows, suspect)
+          && !StagedRow.repeatsKey(rows, from)) {
+        waiting.add(alone);
+      } else {
+        pieces.addAll(List.of(new Piece(trusted, /* suspect= */ false), alone));
+        trusted = new ArrayList<>();
+      }
+    }
+    trusted.addAll(rows.subList(from, rows.size()));
+    pieces.add(new Piece(trusted, /* suspect= */ false));
+    pieces.addAll(waiting);
+    return pieces;
+  }
+
+  private Counts apply(Piece piece, Mark mark, Map<StagedRow, Cause> refusals) throws SQLException {
+    List<StagedRow> rows = piece.rows();
+    Counts counts = Counts.NONE;
+    // Some row from faultFrom up to faultTo is known to be refused.
+    for (int at = 0, faultFrom = 0, faultTo = 0; at < rows.size(); ) {
+      int to =
+          at < faultFrom
+              ? faultFrom
+              : at < faultTo ? (at + faultTo + 1) / 2 : at + Math.min(rows.size() - at, stride());
+      List<StagedRow> some = rows.subList(at, to);
       try {
         counts = counts.plus(upserter.apply(some));
         mark.advance();
@@ -65,19 +105,21 @@ final class BatchApplier implements Applier {
         }
         if (some.size() == 1) {
           refusals.put(some.get(0), cause(load, e));
-          noteRefusal();
+          statements.learnFrom(e);
+          if (!piece.suspect()) {
+            noteRefusal();
+          }
           at = to;
-          suspectFrom = at;
-          suspectTo = at;
+          faultFrom = at;
+          faultTo = at;
         } else {
           int culprit = upserter.culprit(some, e);
-          suspectFrom = culprit < 0 ? at : at + culprit;
-          suspectTo = culprit < 0 ? to : at + culprit + 1;
+          faultFrom = culprit < 0 ? at : at + culprit;
+          faultTo = culprit < 0 ? to : at + culprit + 1;
         }
       }
     }
-    mark.release();
-    return new Outcome(counts.plus(new Counts(0, 0, 0, refusals.size())), refusals);
+    return counts;
   }
 
   private boolean fitsPacket(StagedRow row, Map<StagedRow, Cause> refusals) {

@@ -134,11 +134,7 @@ final class Upserter {
     BitSet repeated = new BitSet();
     Set<List<@Nullable String>> seen = new HashSet<>();
     for (int i = 0; i < rows.size(); i++) {
-      repeated.set(
-          i,
-          orderFree
-              ? i > 0 && rows.get(i).entry().sameGroup(rows.get(i - 1).entry())
-              : !seen.add(keyOf(rows.get(i))));
+      repeated.set(i, orderFree ? StagedRow.repeatsKey(rows, i) : !seen.add(keyOf(rows.get(i))));
     }
     return repeated;
   }
