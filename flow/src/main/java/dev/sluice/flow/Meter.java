@@ -71,9 +71,9 @@ public final class Meter implements AutoCloseable {
     changed();
   }
 
-  /** One of a step's writers is done with so many rows in all. */
-  public synchronized void loaded(int step, int writer, long soFar) {
-    loaded.put(List.of(step, writer), soFar);
+  /** One of a step's lanes is done with so many rows in all. */
+  public synchronized void loaded(int step, int lane, long soFar) {
+    loaded.put(List.of(step, lane), soFar);
     changed();
   }
 

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * A named, typed place in a row.
  *
  * @param lackingIn a file of the source that has no such column, which makes any use a mistake
- * @param spellsNumbers whether it may hold text that a rule made of a number, which has a decimal
+ * @param spellsNumbers whether it may hold numbers as text, or among text. Those have a decimal
  *     point whatever the source has
  */
 public record Column(String name, Type type, @Nullable String lackingIn, boolean spellsNumbers)
@@ -21,7 +21,8 @@ public record Column(String name, Type type, @Nullable String lackingIn, boolean
   }
 
   public Column typed(Type newType) {
-    return new Column(name, newType, lackingIn, spellsNumbers);
+    return new Column(
+        name, newType, lackingIn, newType.isLoose() && (spellsNumbers || type.hasFraction()));
   }
 
   public Column lacking(String file) {
@@ -30,8 +31,9 @@ public record Column(String name, Type type, @Nullable String lackingIn, boolean
 
   /** This column, made to hold the values of another too. */
   public Column unite(Column other) {
+    Type united = type.unite(other.type);
     return new Column(
-        name, type.unite(other.type), lackingIn, spellsNumbers || other.spellsNumbers);
+        name, united, lackingIn, typed(united).spellsNumbers || other.typed(united).spellsNumbers);
   }
 
   /** Gives this column if every file has it. */

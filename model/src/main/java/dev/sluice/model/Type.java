@@ -158,6 +158,10 @@ public record Type(Kind kind, int precision, int scale) implements Serializable 
     return kind == Kind.INT || kind == Kind.DECIMAL || kind == Kind.DOUBLE;
   }
 
+  public boolean hasFraction() {
+    return kind == Kind.DECIMAL || kind == Kind.DOUBLE;
+  }
+
   /** Whether this is a date, with or without a time of day. */
   public boolean hasDate() {
     return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ;

@@ -30,6 +30,7 @@ public record UserStep(RowStep step) implements Step {
 
   @Override
   public BoundStep bind(Upstream input, StepInfo info, Binding binding) {
+    input.schema().columns().forEach(binding.inputs()::mayReadNumbersIn);
     if (!input.schema().known()) {
       return new BoundStep.Broken(Schema.UNKNOWN);
     }

@@ -33,6 +33,7 @@ public record WriterStep(RowWriter writer) implements Step {
 
   @Override
   public BoundStep bind(Upstream input, StepInfo info, Binding binding) {
+    input.schema().columns().forEach(binding.inputs()::mayReadNumbersIn);
     binding.effects().add(info.name(), input, info);
     if (!binding.run().dryRun()) {
       binding.join(new Delivery(writer, info, input.schema().allUsed()));

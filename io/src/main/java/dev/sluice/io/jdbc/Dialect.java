@@ -120,6 +120,16 @@ public interface Dialect extends Serializable {
     return Integer.MAX_VALUE;
   }
 
+  /** By what factor batches should outgrow the usual size, to spread the cost of a commit. */
+  default int mostBatchGrowth() {
+    return 1;
+  }
+
+  /** Whether a plain index may refuse a long value. */
+  default boolean limitsIndexedValues() {
+    return true;
+  }
+
   /** How a key that was read from a column is bound again. */
   default Wire storedWire(StoredColumn column) {
     return column.storage().wire();

@@ -89,8 +89,11 @@ public class TableStatements {
     return -1;
   }
 
+  /** Hears how many of some rows, which have just been applied, the table held already. */
+  public void noteMerged(List<StagedRow> rows, long unchanged) throws SQLException {}
+
   /** Hears why a row was refused, once the transaction can go on. */
-  public void learnFrom(SQLException refusal) throws SQLException {}
+  public void noteRefusal(SQLException refusal) throws SQLException {}
 
   /** The indexes of the rows that will probably be refused, as far as can be told cheaply. */
   public BitSet suspects(List<StagedRow> rows) throws SQLException {

@@ -21,6 +21,8 @@ public final class ByteSink extends OutputStream {
       MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
   private static final long[] POWERS_OF_TEN =
       LongStream.iterate(1, power -> power * 10).limit(19).toArray();
+  private static final byte[] TRUE = Texts.of(true).getBytes(UTF_8);
+  private static final byte[] FALSE = Texts.of(false).getBytes(UTF_8);
   private static final short[] DIGIT_PAIRS = new short[100];
 
   static {
@@ -128,6 +130,8 @@ public final class ByteSink extends OutputStream {
       writePair(date.getMonthValue());
       bytes[size++] = '-';
       writePair(date.getDayOfMonth());
+    } else if (value instanceof Boolean flag) {
+      write(flag ? TRUE : FALSE);
     } else {
       writeUtf8(Texts.of(value));
     }

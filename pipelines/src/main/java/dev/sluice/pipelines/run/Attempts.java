@@ -2,7 +2,9 @@ package dev.sluice.pipelines.run;
 
 import dev.sluice.flow.Notes;
 import dev.sluice.flow.beam.Wiring;
+import dev.sluice.model.JobFailure;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Set;
 
 /**
@@ -11,6 +13,7 @@ import java.util.Set;
  */
 final class Attempts {
   private static final int MOST = 5;
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   /** One run of the whole pipeline. */
   @FunctionalInterface
@@ -32,10 +35,20 @@ final class Attempts {
             options.withParallelism(
                 Math.min(options.settings().parallelism(), cluster.slots().total())));
       } catch (RuntimeException e) {
-        if (number == MOST || cluster.livingWorkers().containsAll(workers)) {
+        if (number == MOST || !goesOnWithout(cluster, workers)) {
           throw e;
         }
       }
+    }
+  }
+
+  /** Whether one of the workers is gone, and some other is there or comes in time. */
+  private static boolean goesOnWithout(Cluster cluster, Set<String> workers) {
+    try {
+      return !cluster.livingWorkers().containsAll(workers) && cluster.awaitAnyWorker(PATIENCE);
+    } catch (JobFailure unreachable) {
+      // The pipeline's own failure says more.
+      return false;
     }
   }
 }

@@ -63,21 +63,20 @@ public record BoundJob(Task.Job job, Binding binding, BoundSource source, ChainB
     }
   }
 
-  /**
-   * Whether there is no input, and so nothing to do. Throws if a table would keep its old rows
-   * unnoticed.
-   */
+  /** Whether there is no input, and so nothing to do. */
   boolean isIdle() {
-    boolean idle = !source.schema().known();
-    if (idle
-        && !job.read().source().mayLackInput()
+    return !source.schema().known();
+  }
+
+  /** Fails a job that has no input, if a table would keep its old rows unnoticed. */
+  void checkMayIdle() {
+    if (!job.read().source().mayLackInput()
         && job.chain().allLinks().anyMatch(link -> link.step().removesRows())) {
       throw new JobFailure(
           "the source gave no records, so nothing was removed. To do nothing then, set allow_empty:"
               + " true in the read. To empty the table, list the read's columns under optional, and"
               + " set allow_empty: true in the write");
     }
-    return idle;
   }
 
   /** Refuses the job if its runner, or a worker of its cluster, could not do it. */

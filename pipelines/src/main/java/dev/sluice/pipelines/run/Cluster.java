@@ -98,6 +98,13 @@ public final class Cluster {
     return latest.keySet();
   }
 
+  boolean awaitAnyWorker(Duration patience) {
+    for (long polls = patience.dividedBy(POLL); polls > 0 && workers().isEmpty(); polls--) {
+      Uninterruptibles.sleepUninterruptibly(POLL);
+    }
+    return !workers().isEmpty();
+  }
+
   /** Despite its name, the field holds the time of the last one. */
   private Map<String, Long> heartbeats() {
     return ask("GET", "taskmanagers")

@@ -61,6 +61,7 @@ final class JobRun implements AutoCloseable {
     binding.mistakes().throwIfAny();
 
     if (bound.isIdle()) {
+      bound.checkMayIdle();
       binding.remark("there was no input, so nothing was done");
       binding.participants().clear();
       return;

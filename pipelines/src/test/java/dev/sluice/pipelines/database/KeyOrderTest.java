@@ -102,6 +102,24 @@ public class KeyOrderTest {
   }
 
   @Test
+  public void keysThatTheServerCannotHoldCostAReloadJustTheirRows() throws IOException {
+    TestDatabase server = trial.database(TestDatabase.Kind.POSTGRESQL);
+    server.sql("create database latin template template0 encoding 'LATIN1'");
+    trial.environment().put("SLUICE_DB_DB", server.url().replaceFirst("\\w+$", "latin"));
+    // The long rows make two lanes, and the keys where they meet are those that cannot be held.
+    trial.file(
+        "in.csv",
+        IntStream.range(1000, 2000)
+            .mapToObj(n -> n + (n < 1300 ? ",x" : "ł," + "x".repeat(5000)))
+            .collect(joining("\n", "id,v\n", "\n")));
+    String job = LOAD.replace("OPTIONS", ", key: [id]");
+    trial.run(3, job);
+    assertThat(
+        trial.rerun(3, "--parallelism", "2").counts("load", Count.UNCHANGED, Count.REJECTED),
+        contains(300, 700));
+  }
+
+  @Test
   public void keysThatComeManyTimesAreEachAppliedInOrder() throws IOException {
     TestDatabase db = trial.database(TestDatabase.Kind.POSTGRESQL);
     db.sql("create table t(id int primary key, v int check (v <> 950))");

@@ -182,18 +182,31 @@ public class CsvTest {
   }
 
   @Test
+  public void aNumberAmongTheTextOfAnotherBranchIsNotReadAsThousands() throws IOException {
+    trial.file("in.csv", "id;p\n1;1,250\n2;7,25\n");
+    String job =
+        """
+        - read: in.csv
+        - route: {branches: [{when: id = 1, steps: [{add: {p: 'p::decimal'}}]}]}
+        - select: {p: 'trim(p)::decimal'}
+        """;
+    assertThat(trial.run(1, job).err(), containsString("turned to text"));
+  }
+
+  @Test
   public void textMadeOfOneNumberLeavesTheThousandsOfOtherColumnsAlone() throws IOException {
     trial.file("in.csv", "count;p\n1.250;7,25\n");
     assertThat(
         trial
             .run(
                 0,
-"""
-- read: in.csv
-- add: {p: 'concat(p::decimal)'}
-- add: {count: 'count::int'}
-- write: '-'
-""")
+                """
+                - read: in.csv
+                - add: {p: 'concat(p::decimal)'}
+                - filter: p is not null and length(p) > 1
+                - add: {count: 'count::int'}
+                - write: '-'
+                """)
             .out(),
         is("count,p\n1250,7.25\n"));
   }

@@ -81,7 +81,8 @@ public final class Binder {
     Expr.Call call = (Expr.Call) expr;
     Definition definition = binding.shared(Functions.class, Functions::new).find(call.function());
     List<Typed> arguments = call.arguments().stream().map(this::bind).toList();
-    return derived(definition.bind(new CallSite(call.function(), arguments)), arguments);
+    Typed result = definition.bind(new CallSite(call.function(), arguments));
+    return call.function().matches("(char_)?length") ? result : derived(result, arguments);
   }
 
   /**
@@ -90,13 +91,11 @@ public final class Binder {
    */
   private Typed derived(Typed result, List<Typed> operands) {
     boolean takesSpelled = operands.stream().anyMatch(spellingNumbers::contains);
-    boolean takesFraction =
-        operands.stream()
-            .map(Typed::type)
-            .anyMatch(type -> type.isNumber() && !type.equals(Type.INT));
-    if (result.type().isLoose() && (takesSpelled || takesFraction)) {
+    List<Type> types = operands.stream().map(Typed::type).toList();
+    if (result.type().isLoose() && (takesSpelled || types.stream().anyMatch(Type::hasFraction))) {
       spellingNumbers.add(result);
-    } else if (takesSpelled) {
+    }
+    if (takesSpelled && (result.type().isNumber() || types.stream().anyMatch(Type::isNumber))) {
       binding.inputs().mayReadSpelledNumbers();
     }
     return result;

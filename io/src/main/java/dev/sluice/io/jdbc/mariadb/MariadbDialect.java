@@ -168,6 +168,12 @@ public record MariadbDialect() implements Dialect {
     return false;
   }
 
+  /** Long text is indexed by its beginning. */
+  @Override
+  public boolean limitsIndexedValues() {
+    return false;
+  }
+
   @Override
   public int mostWriters() {
     return 8;

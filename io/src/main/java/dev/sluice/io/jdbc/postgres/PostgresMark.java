@@ -1,11 +1,38 @@
 package dev.sluice.io.jdbc.postgres;
 
+import dev.sluice.io.jdbc.Dialect;
 import dev.sluice.io.jdbc.Mark;
 import dev.sluice.io.jdbc.Session;
 import java.sql.SQLException;
 
 /** Moves in one round trip where the driver's savepoints take two. */
 record PostgresMark(Session session) implements Mark {
+  /** Statements that only save time. */
+  @FunctionalInterface
+  interface Shortcut {
+    void run() throws SQLException;
+  }
+
+  /**
+   * Tells whether they succeeded. Unless the connection is in trouble, the transaction goes on
+   * either way.
+   */
+  static boolean attempt(Session session, Shortcut shortcut) throws SQLException {
+    Mark mark = set(session);
+    boolean succeeded = true;
+    try {
+      shortcut.run();
+    } catch (SQLException e) {
+      if (session.dialect().classify(e) == Dialect.Trouble.PASSING) {
+        throw e;
+      }
+      mark.rollBack();
+      succeeded = false;
+    }
+    mark.release();
+    return succeeded;
+  }
+
   static Mark set(Session session) throws SQLException {
     session.execute("SAVEPOINT sluice");
     return new PostgresMark(session);

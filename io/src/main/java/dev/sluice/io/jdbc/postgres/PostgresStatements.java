@@ -34,11 +34,13 @@ final class PostgresStatements extends TableStatements {
 
   private final ByteSink lines = new ByteSink();
   private final Pattern copyLine;
+  private final boolean orderFree;
   private final Screen screen;
   private StoredLines stored;
 
   PostgresStatements(Session session, LoadPlan plan) {
     super(session, plan);
+    orderFree = plan.isOrderFree();
     screen = new Screen(session, plan, calls);
     stored = new StoredLines(session, plan, Stretch.UNKNOWN);
     copyLine =
@@ -98,10 +100,15 @@ final class PostgresStatements extends TableStatements {
   }
 
   @Override
-  public void learnFrom(SQLException refusal) throws SQLException {
+  public void noteMerged(List<StagedRow> rows, long unchanged) throws SQLException {
+    stored.noteMerged(rows, unchanged);
+  }
+
+  @Override
+  public void noteRefusal(SQLException refusal) throws SQLException {
     Optional<ServerErrorMessage> error = PostgresDialect.serverError(refusal);
     if (error.isPresent() && !plan.table().has(StoredTable.Trait.ROW_BY_ROW)) {
-      screen.learnFrom(error.get());
+      screen.noteRefusal(error.get());
     }
   }
 
@@ -119,7 +126,7 @@ final class PostgresStatements extends TableStatements {
     for (List<StagedRow> some : PreparedCalls.portions(doubtful, MOST_ROWS_PER_ARRAY)) {
       asked.addAll(ask(some));
     }
-    stored.learnFrom(rows, unchanged.cardinality() + Collections.frequency(asked, Match.SAME));
+
     Iterator<Match> answers = asked.iterator();
     return IntStream.range(0, rows.size())
         .mapToObj(i -> unchanged.get(i) ? Match.SAME : answers.next())
@@ -172,7 +179,7 @@ final class PostgresStatements extends TableStatements {
   public int updateInOrder(List<StagedRow> rows, boolean onlyIfDifferent) throws SQLException {
     int changed = 0;
     List<StagedRow> left = rows;
-    while (plan.isOrderFree()) {
+    while (orderFree) {
       List<StagedRow> round = new ArrayList<>();
       List<StagedRow> later = new ArrayList<>();
       for (int i = 0; i < left.size(); i++) {

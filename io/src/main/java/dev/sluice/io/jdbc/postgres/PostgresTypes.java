@@ -12,7 +12,7 @@ import dev.sluice.model.Cause;
 import dev.sluice.model.Type;
 import java.io.Serializable;
 import java.util.List;
-import java.util.Locale;
+import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -141,6 +141,8 @@ final class PostgresTypes {
     if (!UUID_DIGITS.matcher(digits).matches()) {
       throw BadRow.value(text, "is not a UUID");
     }
-    return digits.toLowerCase(Locale.ROOT);
+    return new UUID(
+            Long.parseUnsignedLong(digits, 0, 16, 16), Long.parseUnsignedLong(digits, 16, 32, 16))
+        .toString();
   }
 }

@@ -3,9 +3,7 @@ package dev.sluice.io.jdbc.postgres;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.sluice.io.jdbc.Dialect;
 import dev.sluice.io.jdbc.LoadPlan;
-import dev.sluice.io.jdbc.Mark;
 import dev.sluice.io.jdbc.PreparedCalls;
 import dev.sluice.io.jdbc.Session;
 import dev.sluice.io.jdbc.StagedRow;
@@ -60,7 +58,7 @@ final class Screen {
     this.calls = calls;
   }
 
-  void learnFrom(ServerErrorMessage refusal) throws SQLException {
+  void noteRefusal(ServerErrorMessage refusal) throws SQLException {
     String constraint = refusal.getConstraint();
     String column = refusal.getColumn();
     if (constraint != null && !known.containsKey(constraint)) {
@@ -92,18 +90,13 @@ final class Screen {
     if (failed || inUse.isEmpty() || ++cleanBatches > CLEAN_BATCHES_TO_STOP) {
       return found;
     }
-    Mark mark = session.dialect().mark(session);
-    try {
-      Session.all(query(rows).executeQuery(), row -> row.getInt(1) - 1).forEach(found::set);
-    } catch (SQLException e) {
-      if (session.dialect().classify(e) == Dialect.Trouble.PASSING) {
-        throw e;
-      }
-      // The user may not read the parent table, say, or a value makes the condition fail.
-      failed = true;
-      mark.rollBack();
-    }
-    mark.release();
+    // It fails if the user may not read the parent table, say, or a value makes a condition fail.
+    failed =
+        !PostgresMark.attempt(
+            session,
+            () ->
+                Session.all(query(rows).executeQuery(), row -> row.getInt(1) - 1)
+                    .forEach(found::set));
     return found;
   }
 

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
@@ -38,18 +39,25 @@ final class StoredLines {
   private final LoadPlan plan;
   private final Stretch stretch;
 
-  /** The cells but for the touched ones at the end, which differ in every run. */
+  /** The cells up to the last that tells a change. Touched ones come after it. */
   private final List<Integer> cells;
 
   private final ByteSink line = new ByteSink();
   private @Nullable Print printed;
+  private @Nullable Entry highest;
   private long rowsLeft;
 
   StoredLines(Session session, LoadPlan plan, Stretch stretch) {
     this.session = session;
     this.plan = plan;
     this.stretch = stretch;
-    this.cells = plan.all().stream().takeWhile(cell -> !plan.touched().contains(cell)).toList();
+    this.cells =
+        plan.all()
+            .subList(
+                0,
+                1
+                    + Stream.concat(plan.key().stream(), plan.compared().stream())
+                        .reduce(0, Math::max));
     this.rowsLeft = stretch.rows();
   }
 
@@ -71,8 +79,8 @@ final class StoredLines {
 
   private int lengthOfCells() {
     int end = line.size() - 1;
-    for (int touched = plan.columns().size() - cells.size(); touched > 0; ) {
-      touched -= line.array()[--end] == '\t' ? 1 : 0;
+    for (int further = plan.columns().size() - cells.size(); further > 0; ) {
+      further -= line.array()[--end] == '\t' ? 1 : 0;
     }
     return end;
   }
@@ -80,23 +88,35 @@ final class StoredLines {
   /**
    * Reads what lies beyond some rows, once, if most of them were unchanged and many more will come.
    */
-  void learnFrom(List<StagedRow> rows, int unchanged) throws SQLException {
+  void noteMerged(List<StagedRow> rows, long unchanged) throws SQLException {
+    StagedRow last = rows.get(rows.size() - 1);
     rowsLeft -= rows.size();
-    if (printed != null || rowsLeft < rows.size() || 2 * unchanged <= rows.size()) {
+    if (highest != null && last.entry().compareKey(highest) < 0) {
       return;
     }
+    highest = last.entry();
+    long wanted = SPARSEST * rowsLeft;
+    if (rowsLeft >= rows.size() && 2 * unchanged > rows.size()) {
+      rowsLeft = 0;
+      // It fails if the server's encoding cannot hold the key that bounds it, say.
+      PostgresMark.attempt(session, () -> print(last, wanted));
+    }
+  }
+
+  private void print(StagedRow after, long mostRows) throws SQLException {
     PGConnection connection = session.connection().unwrap(PGConnection.class);
-    StagedRow last = rows.get(rows.size() - 1);
-    String query = queryAfter(last, connection);
-    boolean worthwhile = estimate(query) <= SPARSEST * rowsLeft;
-    int most = worthwhile ? (int) Math.min(SPARSEST * rowsLeft, stretch.room()) : 0;
+    String query = queryAfter(after, connection);
+    if (estimate(query) > mostRows) {
+      return;
+    }
+    int most = (int) Math.min(mostRows, stretch.room());
     LineSet lines = new LineSet(most);
     CopyOut copy =
         connection.getCopyAPI().copyOut("COPY (" + query + " LIMIT " + most + ") TO STDOUT");
     for (byte[] stored = copy.readFromCopy(); stored != null; stored = copy.readFromCopy()) {
       lines.add(stored, stored.length - 1);
     }
-    printed = new Print(lines, last.entry());
+    printed = new Print(lines, after.entry());
   }
 
   private long estimate(String query) throws SQLException {

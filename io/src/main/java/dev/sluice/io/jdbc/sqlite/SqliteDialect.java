@@ -157,6 +157,17 @@ public record SqliteDialect() implements Dialect {
     return false;
   }
 
+  /** A commit writes each page that it changed twice, and in an index that may be all of them. */
+  @Override
+  public int mostBatchGrowth() {
+    return 8;
+  }
+
+  @Override
+  public boolean limitsIndexedValues() {
+    return false;
+  }
+
   @Override
   public Wire storedWire(StoredColumn column) {
     return Wire.TAGGED;

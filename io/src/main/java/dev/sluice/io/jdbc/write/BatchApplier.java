@@ -105,9 +105,9 @@ final class BatchApplier implements Applier {
         }
         if (some.size() == 1) {
           refusals.put(some.get(0), cause(load, e));
-          statements.learnFrom(e);
+          statements.noteRefusal(e);
           if (!piece.suspect()) {
-            noteRefusal();
+            shortenStride();
           }
           at = to;
           faultFrom = at;
@@ -158,7 +158,7 @@ final class BatchApplier implements Applier {
     return (int) Math.max(1, Math.min(gap / 2, Math.sqrt(2 * STATEMENT_COST * gap)));
   }
 
-  private void noteRefusal() {
+  private void shortenStride() {
     rowsPerRefusal =
         Double.isInfinite(rowsPerRefusal)
             ? rowsSinceRefusal

@@ -1,45 +1,54 @@
 package dev.sluice.io.jdbc.write;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sluice.flow.spill.Entry;
 import dev.sluice.flow.spill.KeyRange;
 import dev.sluice.flow.spill.Merge;
 import dev.sluice.flow.spill.SortedRuns;
+import dev.sluice.io.jdbc.Dialect;
 import dev.sluice.io.jdbc.StagedRow;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts a range of staged rows into batches. */
 final class Batches implements Closeable {
-  private static final int MOST_BYTES = 8 << 20;
+  private static final int USUAL_ROWS = 25_000;
+  private static final int USUAL_BYTES = 8 << 20;
+  private static final int HEAP_GROWTH =
+      (int) Math.max(1, Runtime.getRuntime().maxMemory() / 7 / USUAL_BYTES);
 
   private final Merge entries;
-  private final int mostRows;
+  private final int rows;
   private final int mostRepeats;
+  private final int mostGrowth;
+  private int growth = 1;
 
-  /** A batch also ends once one key has come so many times in a row. */
-  Batches(SortedRuns staged, KeyRange range, int mostRows, int mostRepeats) {
+  /** Without a size, batches may double as far as suits the database. */
+  Batches(SortedRuns staged, KeyRange range, @Nullable Integer size, Dialect dialect) {
     this.entries = staged.open(range);
-    this.mostRows = mostRows;
-    this.mostRepeats = mostRepeats;
+    this.rows = requireNonNullElse(size, USUAL_ROWS);
+    this.mostRepeats = dialect.mostUpdatesOfOneRow();
+    this.mostGrowth = size == null ? Math.min(dialect.mostBatchGrowth(), HEAP_GROWTH) : 1;
   }
 
   /** The next batch, which is empty after the last. */
   List<StagedRow> next() throws IOException {
     List<StagedRow> batch = new ArrayList<>();
-    Entry previous = null;
     for (int bytes = 0, repeats = 0;
-        batch.size() < mostRows && bytes < MOST_BYTES && repeats < mostRepeats; ) {
+        batch.size() < growth * rows && bytes < growth * USUAL_BYTES && repeats < mostRepeats; ) {
       Entry entry = entries.next();
       if (entry == null) {
         break;
       }
       batch.add(new StagedRow(entry));
       bytes += entry.bytes().length;
-      repeats = previous != null && entry.sameGroup(previous) ? repeats + 1 : 1;
-      previous = entry;
+      repeats = StagedRow.repeatsKey(batch, batch.size() - 1) ? repeats + 1 : 1;
     }
+    growth = Math.min(2 * growth, mostGrowth);
     return batch;
   }
 

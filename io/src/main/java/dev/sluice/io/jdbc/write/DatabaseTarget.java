@@ -169,7 +169,7 @@ final class DatabaseTarget implements Participant {
     } catch (IOException e) {
       throw JobFailure.io("cannot lock " + database, e);
     }
-    forEachTable(Database.Access.READ, false, TableTarget::recall);
+    forEachTable(Database.Access.READ, TableTarget::recall);
   }
 
   @Override
@@ -220,6 +220,9 @@ final class DatabaseTarget implements Participant {
     if (settlement != null) {
       settlement.commit().forEach(binding::remark);
     }
+    if (tables.stream().anyMatch(TableTarget::awaitsIndexes)) {
+      forEachTable(Database.Access.WRITE, TableTarget::buildIndexes);
+    }
   }
 
   @Override
@@ -237,17 +240,13 @@ final class DatabaseTarget implements Participant {
 
   @Override
   public void finish() throws IOException {
-    if (!binding.run().dryRun()) {
-      forEachTable(Database.Access.WRITE, true, TableTarget::finish);
-    }
+    inOneTransaction(TableTarget::finish);
   }
 
   @Override
   public void rewind() throws IOException {
     closeSettlement();
-    if (!binding.run().dryRun()) {
-      forEachTable(Database.Access.WRITE, true, TableTarget::rewind);
-    }
+    inOneTransaction(TableTarget::rewind);
   }
 
   @Override
@@ -268,18 +267,23 @@ final class DatabaseTarget implements Participant {
     void run(TableTarget table, Session session) throws SQLException;
   }
 
-  private void forEachTable(Database.Access access, boolean inOneTransaction, TableWork work)
-      throws IOException {
+  private void inOneTransaction(TableWork work) throws IOException {
+    if (!binding.run().dryRun()) {
+      forEachTable(
+          Database.Access.WRITE, (table, session) -> work.run(table, session.transactional()));
+    }
+  }
+
+  private void forEachTable(Database.Access access, TableWork work) throws IOException {
     try {
       new Retry(database)
           .run(
               access,
               session -> {
-                session.connection().setAutoCommit(!inOneTransaction);
                 for (TableTarget table : tables) {
                   work.run(table, session);
                 }
-                if (inOneTransaction) {
+                if (!session.connection().getAutoCommit()) {
                   session.commit();
                 }
                 return true;

@@ -104,7 +104,7 @@ final class Deletions {
   }
 
   private void lookUp(SortedRuns rows, Spool spool) throws SQLException, IOException {
-    try (Batches batches = new Batches(rows, KeyRange.ALL, load.batchSize(), Integer.MAX_VALUE)) {
+    try (Batches batches = new Batches(rows, KeyRange.ALL, load.batchSize(), session.dialect())) {
       for (List<StagedRow> some = batches.next(); !some.isEmpty(); some = batches.next()) {
         statements.storedKeys(some, key -> add(spool, key, WANTED));
       }

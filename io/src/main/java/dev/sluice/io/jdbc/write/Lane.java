@@ -75,11 +75,13 @@ final class Lane implements Closeable {
     this.state = Progress.LaneState.fresh(number, range);
   }
 
-  /** Writes the rest of the range , a transaction for each batch, on connections of its own. */
+  /** Writes the rest of the range, a transaction for each batch, on connections of its own. */
   void write() throws SQLException, IOException {
     Retry retry = new Retry(load.database());
-    int batchSize =
-        load.plan().table().has(StoredTable.Trait.CHECKS_AT_COMMIT) ? 1 : load.batchSize();
+    Integer batchSize =
+        load.plan().table().has(StoredTable.Trait.CHECKS_AT_COMMIT)
+            ? Integer.valueOf(1)
+            : load.batchSize();
     retry.run(
         load.dryRun() ? Database.Access.READ : Database.Access.WRITE,
         session -> {
@@ -93,15 +95,11 @@ final class Lane implements Closeable {
     write(new Pass(session, false), load.batchSize(), () -> {});
   }
 
-  private void write(Pass pass, int batchSize, Runnable afterBatch)
+  private void write(Pass pass, @Nullable Integer batchSize, Runnable afterBatch)
       throws SQLException, IOException {
     catchUp(pass.session);
     try (Batches batches =
-        new Batches(
-            staged,
-            state.range().after(state.done()),
-            batchSize,
-            pass.session.dialect().mostUpdatesOfOneRow())) {
+        new Batches(staged, state.range().after(state.done()), batchSize, pass.session.dialect())) {
       while (!budget.isAbandoned()) {
         List<StagedRow> batch = batches.next();
         if (batch.isEmpty()) {

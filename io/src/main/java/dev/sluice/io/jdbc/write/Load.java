@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that the writer of one table needs to know.
  *
+ * @param batchSize null unless the job gives one
  * @param isSorted whether rows are staged in the order of their keys, which indexes take far
  *     quicker, and not of the input
  * @param ledger null if the database lets none be made
@@ -27,7 +28,7 @@ record Load(
     Database database,
     LoadPlan plan,
     Mode mode,
-    int batchSize,
+    @Nullable Integer batchSize,
     boolean isSorted,
     @Nullable Ledger ledger,
     String inputs,

@@ -28,9 +28,11 @@ import java.util.stream.Stream;
  *
  * @param table the table as it will be once the changes are made
  * @param changes the statements that create or extend it
+ * @param mayWait those of the statements that make an index which can refuse no row
  * @param key empty if rows are only added
  */
-record TableShape(StoredTable table, List<String> changes, Mode mode, List<String> key) {
+record TableShape(
+    StoredTable table, List<String> changes, List<String> mayWait, Mode mode, List<String> key) {
 
   static TableShape of(TableWrite write, Schema rows, Optional<StoredTable> existing, Ddl ddl) {
     write.lengths().keySet().forEach(rows::indexOf);
@@ -42,7 +44,7 @@ record TableShape(StoredTable table, List<String> changes, Mode mode, List<Strin
   /** This shape, with a statement that comes before its changes. */
   TableShape after(String statement) {
     return new TableShape(
-        table, Stream.concat(Stream.of(statement), changes.stream()).toList(), mode, key);
+        table, Stream.concat(Stream.of(statement), changes.stream()).toList(), mayWait, mode, key);
   }
 
   private static TableShape created(TableWrite write, Schema rows, Ddl ddl) {
@@ -61,8 +63,26 @@ record TableShape(StoredTable table, List<String> changes, Mode mode, List<Strin
             columns,
             key,
             indexes(write, columns.stream().map(TableColumn::name).toList()));
-    return decide(
-        write, rows, StoredTable.planned(write.table(), table), ddl.create(write.table(), table));
+    TableShape shape =
+        decide(
+            write,
+            rows,
+            StoredTable.planned(write.table(), table),
+            ddl.create(write.table(), table));
+    List<String> mayWait =
+        table.indexes().stream()
+            .filter(index -> !index.isUnique())
+            .filter(
+                index ->
+                    !ddl.dialect().limitsIndexedValues()
+                        || table.columnsOf(index.columns()).stream().allMatch(TableShape::isShort))
+            .flatMap(index -> ddl.createIndex(write.table(), index, table).stream())
+            .toList();
+    return new TableShape(shape.table, shape.changes, mayWait, shape.mode, shape.key);
+  }
+
+  private static boolean isShort(TableColumn column) {
+    return !column.valueType().isLoose() && !column.valueType().equals(Type.BYTES);
   }
 
   private static TableShape extended(TableWrite write, Schema rows, StoredTable stored, Ddl ddl) {
@@ -154,7 +174,7 @@ record TableShape(StoredTable table, List<String> changes, Mode mode, List<Strin
               + " refers to; use mode: mirror");
     }
     if (mode == Mode.APPEND || (mode == Mode.REPLACE && given.isEmpty())) {
-      return new TableShape(table, changes, mode, List.of());
+      return new TableShape(table, changes, List.of(), mode, List.of());
     }
     if (key.isEmpty()) {
       throw new Mistake(
@@ -176,7 +196,8 @@ record TableShape(StoredTable table, List<String> changes, Mode mode, List<Strin
               + key
               + ", unique: true}]");
     }
-    return new TableShape(table, changes, mode, table.uniqueIndexOn(key).orElseThrow().columns());
+    return new TableShape(
+        table, changes, List.of(), mode, table.uniqueIndexOn(key).orElseThrow().columns());
   }
 
   /**

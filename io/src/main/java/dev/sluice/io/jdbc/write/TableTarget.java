@@ -24,6 +24,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -32,7 +34,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One write to a table, as the driver takes it from checking to finishing. */
 final class TableTarget implements BoundStep {
-  private static final int DEFAULT_BATCH_SIZE = 25_000;
+  /**
+   * From this size of input on, an index is quicker built after the load than kept up during it.
+   */
+  private static final long LARGE_BYTES = 4 << 20;
 
   private final DatabaseTarget owner;
   private final TableWrite write;
@@ -43,6 +48,7 @@ final class TableTarget implements BoundStep {
   private final int nth;
   private final boolean existed;
   private final AppendedFiles files;
+  private final Deque<String> waitingIndexes = new ArrayDeque<>();
   private boolean empty = true;
   private @Nullable StageRows staging;
 
@@ -179,8 +185,13 @@ final class TableTarget implements BoundStep {
                 + " it, or give the user all rights on: "
                 + ledger(name()).definition(session).replaceAll("\\s+", " "));
       }
+      if (binding.isDriven() && binding.inputs().bytes().orElse(LARGE_BYTES) >= LARGE_BYTES) {
+        waitingIndexes.addAll(shape.mayWait());
+      }
       for (String change : shape.changes()) {
-        session.execute(change);
+        if (!waitingIndexes.contains(change)) {
+          session.execute(change);
+        }
       }
       table =
           shape.changes().isEmpty() && existed
@@ -199,7 +210,7 @@ final class TableTarget implements BoundStep {
             owner.database(),
             plan,
             shape.mode(),
-            write.batchSize().orElse(DEFAULT_BATCH_SIZE),
+            write.batchSize().orElse(null),
             !plan.key().isEmpty() && (dryRun || plan.isOrderFree()),
             ledger,
             inputsDigest(),
@@ -211,6 +222,20 @@ final class TableTarget implements BoundStep {
     staging =
         new StageRows(
             load, input.schema(), Instant.now().truncatedTo(ChronoUnit.MICROS), files.skipped());
+  }
+
+  boolean awaitsIndexes() {
+    return !waitingIndexes.isEmpty();
+  }
+
+  /**
+   * After the load. If a run ends before this, the next finds the indexes missing and makes them
+   * first.
+   */
+  void buildIndexes(Session session) throws SQLException {
+    for (; awaitsIndexes(); waitingIndexes.remove()) {
+      session.execute(waitingIndexes.element());
+    }
   }
 
   /** Whether a part of this load must never be committed without the rest. */

@@ -97,7 +97,9 @@ final class Upserter {
     }
     expectsChanges = orderFree && counts.updated() == rows.size();
     expectsNewKeys = rows.size() == 1 ? expectsNewKeys : counts.inserted() == rows.size();
-    return counts.plus(new Counts(0, 0, rows.size() - counts.stored(), 0));
+    long unchanged = rows.size() - counts.stored();
+    statements.noteMerged(rows, unchanged);
+    return counts.plus(new Counts(0, 0, unchanged, 0));
   }
 
   /** The table is asked before any of these rows is applied, so only about each key's first row. */
