@@ -43,7 +43,6 @@ public final class Wiring {
   private final RunContext context;
   private final Exchange exchange;
   private final List<PCollection<KV<Integer, Note>>> notes = new ArrayList<>();
-
   private final Map<String, PCollectionView<Iterable<byte[]>>> parameters = new HashMap<>();
   private int transforms;
 

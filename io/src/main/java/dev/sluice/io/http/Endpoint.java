@@ -54,9 +54,7 @@ record Endpoint(
 
   static Endpoint parse(Options options) {
     Map<String, String> headers = new LinkedHashMap<>();
-
     for (Setting header : options.read("headers", Setting::entries).orElse(List.of())) {
-
       header.variables().keepSecret(header.scalar().text());
       headers.put(
           header.name(),

@@ -13,7 +13,6 @@ import dev.sluice.flow.step.Binding;
 import dev.sluice.flow.step.BoundSource;
 import dev.sluice.flow.step.Source;
 import dev.sluice.io.file.FileSource;
-import dev.sluice.io.jdbc.DatabaseUrls;
 import dev.sluice.io.json.JsonLines;
 import dev.sluice.model.BadRow;
 import dev.sluice.model.Digests;
@@ -21,6 +20,7 @@ import dev.sluice.model.JobFailure;
 import dev.sluice.model.Names;
 import dev.sluice.model.job.Options;
 import dev.sluice.model.job.Setting;
+import dev.sluice.model.job.UrlTemplate;
 import dev.sluice.model.value.Json;
 import java.io.IOException;
 import java.io.Writer;
@@ -47,7 +47,7 @@ public record HttpSource(
     Setting url = options.require("http");
     return new HttpSource(
         url.placed(
-            () -> Endpoint.address(url.variables().environment().fill(DatabaseUrls.fill(url)))),
+            () -> Endpoint.address(url.variables().environment().fill(UrlTemplate.withGaps(url)))),
         Endpoint.parse(options),
         options.read("records", Setting::text).orElse(""),
         Paging.parse(options),

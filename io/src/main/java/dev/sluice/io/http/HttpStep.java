@@ -13,13 +13,13 @@ import dev.sluice.flow.step.Step;
 import dev.sluice.flow.step.StepInfo;
 import dev.sluice.flow.step.StepKind;
 import dev.sluice.flow.step.Upstream;
-import dev.sluice.io.jdbc.DatabaseUrls;
 import dev.sluice.model.Row;
 import dev.sluice.model.RowBatch;
 import dev.sluice.model.Schema;
 import dev.sluice.model.Type;
 import dev.sluice.model.job.Options;
 import dev.sluice.model.job.Setting;
+import dev.sluice.model.job.UrlTemplate;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -55,7 +55,7 @@ public record HttpStep(
 
   private static HttpStep parse(Options options) {
     return new HttpStep(
-        DatabaseUrls.fill(options.require("url")),
+        UrlTemplate.withGaps(options.require("url")),
         options.read("method", setting -> setting.oneOf(Method.class)).orElse(Method.GET),
         Endpoint.parse(options),
         options.read("into", Setting::text),

@@ -12,7 +12,6 @@ import dev.sluice.io.jdbc.standard.StandardDialect;
 import dev.sluice.model.Mistake;
 import dev.sluice.model.Names;
 import dev.sluice.model.job.Environment;
-import dev.sluice.model.job.Setting;
 import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,27 +38,7 @@ public final class DatabaseUrls {
               + HOST
               + ")*)(?:/(?<name>[^?@]*))?(?:\\?(?<query>[^@=]*(?:=.*)?))?");
 
-  private static final Pattern BEFORE_CREDENTIAL = Pattern.compile(".*[?&]\\w+=|\\w+://[^/@]*");
-
   private DatabaseUrls() {}
-
-  /**
-   * Fills a URL's variables so that none that stands for a password or parameter is taken apart.
-   * Those from {@code env.} are left to {@link #resolve}, so that workers can take their own.
-   */
-  public static String fill(Setting url) {
-    String template = url.scalar().text();
-    url.variables().keepSecret(template.contains("@") || template.contains("=") ? template : "");
-    return url.placed(
-        () ->
-            url.variables()
-                .fillWithGaps(
-                    template,
-                    before ->
-                        BEFORE_CREDENTIAL.matcher(before).matches()
-                            && (before.endsWith("=")
-                                || template.indexOf('@', before.length()) >= 0)));
-  }
 
   public static boolean isUrl(String text) {
     return text.matches("(?is)(sqlite|jdbc):.*|\\w+://.*");

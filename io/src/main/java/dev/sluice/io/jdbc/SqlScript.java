@@ -4,6 +4,7 @@ import dev.sluice.flow.step.Host;
 import dev.sluice.model.job.Options;
 import dev.sluice.model.job.Setting;
 import dev.sluice.model.job.SqlLexer;
+import dev.sluice.model.job.UrlTemplate;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -24,7 +25,7 @@ public record SqlScript(String db, List<Setting> statements, Optional<TableName>
             ? List.of(options.require("query"))
             : options.require("statements").items();
     statements.forEach(Setting::text);
-    return new SqlScript(DatabaseUrls.fill(options.require("db")), statements, view);
+    return new SqlScript(UrlTemplate.withGaps(options.require("db")), statements, view);
   }
 
   /** Checks the connection and the variables, and gives the statements as they would be run. */

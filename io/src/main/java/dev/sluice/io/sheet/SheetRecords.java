@@ -65,7 +65,6 @@ record SheetRecords(
   @Override
   public RecordCopier copier(OutputStream out, WorkFolder work) throws IOException {
     try (Workbook workbook = Workbook.open(file.path())) {
-
       RewritingCopier copier =
           new RewritingCopier(
               workbook.headlessWriter(sheet),

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.sluice.flow.RejectLimit;
 import dev.sluice.flow.step.Host;
 import dev.sluice.flow.step.JobSettings;
-import dev.sluice.io.jdbc.DatabaseUrls;
 import dev.sluice.io.jdbc.SqlScript;
 import dev.sluice.model.Digests;
 import dev.sluice.model.Location;
@@ -14,6 +13,7 @@ import dev.sluice.model.Mistakes;
 import dev.sluice.model.job.Node;
 import dev.sluice.model.job.Options;
 import dev.sluice.model.job.Setting;
+import dev.sluice.model.job.UrlTemplate;
 import dev.sluice.model.job.Variables;
 import dev.sluice.pipelines.xml.XmlNodes;
 import dev.sluice.pipelines.yaml.YamlNodes;
@@ -147,7 +147,7 @@ public final class JobParser {
     Map<String, String> connections = new HashMap<>(outer.connections());
     Setting.each(
         options.read("connections", Setting::entries).orElse(List.of()),
-        url -> connections.compute(url.name(), (name, old) -> DatabaseUrls.fill(url)));
+        url -> connections.compute(url.name(), (name, old) -> UrlTemplate.withGaps(url)));
     Scope scope =
         new Scope(
             options.owner().variables(),

@@ -59,7 +59,6 @@ final class JobRun implements AutoCloseable {
   private void execute(ProgressWatch progress) throws IOException {
     BoundJob bound = BoundJob.of(job, binding);
     binding.mistakes().throwIfAny();
-
     if (bound.isIdle()) {
       bound.checkMayIdle();
       binding.remark("there was no input, so nothing was done");

@@ -32,7 +32,6 @@ final class MariadbTypes {
   static Storage storage(String sqlType, String collation, long mostBytes) {
     List<Integer> sizes = Storage.sizes(sqlType);
     int size = sizes.isEmpty() ? 0 : sizes.get(0);
-
     return switch (sqlType.replaceFirst("[( ].*", "")) {
       case "tinyint" -> size == 1 ? orBoolean(integer(8, sqlType)) : integer(8, sqlType);
       case "smallint" -> integer(16, sqlType);

@@ -15,6 +15,7 @@ import dev.sluice.io.jdbc.sqlite.SqliteDialect;
 import dev.sluice.model.Mistake;
 import dev.sluice.model.job.Options;
 import dev.sluice.model.job.Setting;
+import dev.sluice.model.job.UrlTemplate;
 import dev.sluice.model.job.Variables;
 import dev.sluice.model.value.Conversions;
 import dev.sluice.model.value.Notation;
@@ -39,7 +40,7 @@ public record DatabaseSource(
   public static DatabaseSource parse(Options options) {
     DatabaseSource source =
         new DatabaseSource(
-            DatabaseUrls.fill(options.require("db")),
+            UrlTemplate.withGaps(options.require("db")),
             options.find("table").map(name -> name.as(TableName::parse)),
             options.find("query"),
             options.read("partition", Setting::text),

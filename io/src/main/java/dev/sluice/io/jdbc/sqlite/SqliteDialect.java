@@ -110,13 +110,16 @@ public record SqliteDialect() implements Dialect {
   @Override
   public TableStatements statements(Session session, LoadPlan plan) {
     return new TableStatements(session, plan) {
-      /** The table's own ON CONFLICT REPLACE or IGNORE would lose rows without a word. */
+      /**
+       * The table's own ON CONFLICT REPLACE or IGNORE would lose rows without a word. ABORT would
+       * copy each page that a statement changes, to undo what the savepoint undoes anyway.
+       */
       @Override
       protected String verb(String verb) {
         return plan.table().has(StoredTable.Trait.ROW_BY_ROW)
                 && !plan.table().has(StoredTable.Trait.RESOLVES_CONFLICTS)
             ? verb
-            : verb + " OR ABORT";
+            : verb + " OR FAIL";
       }
 
       @Override

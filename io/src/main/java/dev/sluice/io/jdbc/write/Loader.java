@@ -29,7 +29,6 @@ final class Loader {
   private final Load load;
   private final Notes before;
   private final RunContext context;
-
   private final RejectBudget budget;
   private final List<Note> notes = Collections.synchronizedList(new ArrayList<>());
 
@@ -37,7 +36,6 @@ final class Loader {
     this.load = load;
     this.before = before;
     this.context = context;
-
     this.budget = new RejectBudget(load.rejectLimit(), before);
   }
 

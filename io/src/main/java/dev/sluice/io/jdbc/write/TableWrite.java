@@ -14,6 +14,7 @@ import dev.sluice.model.Column;
 import dev.sluice.model.Names;
 import dev.sluice.model.job.Options;
 import dev.sluice.model.job.Setting;
+import dev.sluice.model.job.UrlTemplate;
 import dev.sluice.model.schema.ColumnType;
 import dev.sluice.model.schema.Index;
 import dev.sluice.model.schema.TableColumn;
@@ -45,7 +46,7 @@ public record TableWrite(
 
   public static TableWrite parse(Options options) {
     return new TableWrite(
-        DatabaseUrls.fill(options.require("db")),
+        UrlTemplate.withGaps(options.require("db")),
         options.require("table").as(TableName::parse),
         options.texts("key"),
         options.read("mode", setting -> setting.oneOf(Mode.class)),
