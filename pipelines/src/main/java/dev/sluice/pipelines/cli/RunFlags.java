@@ -78,7 +78,7 @@ final class RunFlags {
 
   /** Runs the jobs, prints the summary, and gives the exit status. */
   int run(JobFile file, List<String> classpath, Command command, Host host) throws IOException {
-    RunOptions options = options(file, classpath, host);
+    RunOptions options = options(classpath, host);
     Run run = new Run(file, options, host);
     Thread onInterrupt = new Thread(() -> interrupt(run, options, host));
     Runtime.getRuntime().addShutdownHook(onInterrupt);
@@ -111,7 +111,7 @@ final class RunFlags {
     }
   }
 
-  private RunOptions options(JobFile file, List<String> classpath, Host host) {
+  private RunOptions options(List<String> classpath, Host host) {
     if (flinkMaster != null && runner == RunOptions.Runner.DIRECT) {
       throw new InvalidJob("--flink-master does not go with --runner direct");
     }
