@@ -10,7 +10,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.zip.GZIPInputStream;
-import org.apache.commons.io.IOUtils;
 
 /**
  * A file to read.
@@ -40,7 +39,7 @@ public record SourceFile(String name, String location, boolean glance) implement
     }
     try {
       InputStream unpacked = new GZIPInputStream(in, 1 << 16);
-      IOUtils.skip(unpacked, offset);
+      unpacked.skipNBytes(offset);
       return unpacked;
     } catch (IOException e) {
       in.close();

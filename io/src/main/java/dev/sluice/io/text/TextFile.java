@@ -164,7 +164,7 @@ public final class TextFile implements Serializable {
             .setReader(new InputStreamReader(file.open(0), decoder))
             .setCharset(UTF_8)
             .get();
-    IOUtils.skip(in, offset);
+    in.skipNBytes(offset);
     return in;
   }
 

@@ -1,5 +1,6 @@
 package dev.sluice.pipelines.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.contains;
@@ -10,9 +11,12 @@ import static org.hamcrest.Matchers.stringContainsInOrder;
 
 import dev.sluice.flow.Count;
 import dev.sluice.pipelines.Trial;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.Rule;
 import org.junit.Test;
 
@@ -146,5 +150,26 @@ public class FeedsTest {
             .filter(line -> line.matches(" *\\d+ *"))
             .count(),
         is(5L));
+  }
+
+  /** Each worker unpacks a long way to its first row, so that they do it at the same time. */
+  @Test
+  public void packedFilesAreReadSideBySide() throws IOException {
+    for (int file = 0; file < 12; file++) {
+      ByteArrayOutputStream packed = new ByteArrayOutputStream();
+      try (OutputStream out = new GZIPOutputStream(packed)) {
+        out.write((("title " + file).repeat(500_000) + "\nn\n" + file + "\n").getBytes(UTF_8));
+      }
+      trial.file("in/" + file + ".csv.gz", packed.toByteArray());
+    }
+    Trial.Result result =
+        trial.run(
+            0,
+            "- read: {file: in/*.csv.gz, skip: 1}\n"
+                + "- group: {by: [], columns: {total: sum(n)}}\n"
+                + "- write: '-'",
+            "--parallelism",
+            "4");
+    assertThat(result.out(), is("total\n66\n"));
   }
 }
