@@ -165,9 +165,11 @@ public class FeedsTest {
     Trial.Result result =
         trial.run(
             0,
-            "- read: {file: in/*.csv.gz, skip: 1}\n"
-                + "- group: {by: [], columns: {total: sum(n)}}\n"
-                + "- write: '-'",
+            """
+            - read: {file: in/*.csv.gz, skip: 1}
+            - group: {by: [], columns: {total: sum(n)}}
+            - write: '-'
+            """,
             "--parallelism",
             "4");
     assertThat(result.out(), is("total\n66\n"));
