@@ -97,6 +97,33 @@ public record TestDatabase(Kind kind, String url, String jdbcUrl) {
     }
   }
 
+  /** Each column of each index of a table, as "index|place|column|direction", sorted. */
+  public List<String> indexes(String table) {
+    try (Connection connection = connect()) {
+      return kind == Kind.SQLITE
+          ? query(
+              "select i.name, c.seqno, c.name, c.desc from pragma_index_list('"
+                  + table
+                  + "') i, pragma_index_xinfo(i.name) c where c.key order by 1, 2")
+          : Session.all(
+                  connection
+                      .getMetaData()
+                      .getIndexInfo(connection.getCatalog(), null, table, false, true),
+                  row ->
+                      String.join(
+                          "|",
+                          row.getString("INDEX_NAME"),
+                          row.getString("ORDINAL_POSITION"),
+                          row.getString("COLUMN_NAME"),
+                          row.getString("ASC_OR_DESC")))
+              .stream()
+              .sorted()
+              .toList();
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
   public long count(String table) {
     return Long.parseLong(query("select count(*) from " + table).get(0));
   }

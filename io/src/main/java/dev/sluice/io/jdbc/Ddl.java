@@ -166,7 +166,12 @@ public abstract class Ddl {
   }
 
   public String dropIndex(Table table, Index index, Survey live) {
-    return "DROP INDEX " + dialect.quote(index.name());
+    return dropIndex(new TableName("", table.name()), index.name());
+  }
+
+  /** For an index that belongs to no constraint. */
+  public String dropIndex(TableName table, String index) {
+    return "DROP INDEX " + dialect.quote(table.sibling(index));
   }
 
   public String addForeignKey(Table table, ForeignKey key) {

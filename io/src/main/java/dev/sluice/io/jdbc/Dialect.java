@@ -19,6 +19,7 @@ import java.sql.Statement;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 
@@ -63,6 +64,19 @@ public interface Dialect extends Serializable {
   /** The names that other tables' indexes take away from this one's, where a schema shares them. */
   default List<String> takenIndexNames(Session session, TableName table) throws SQLException {
     return List.of();
+  }
+
+  /**
+   * The names of the table's indexes that can refuse no row, serve no foreign key, and are just
+   * what {@link Ddl#createIndex(TableName, Index)} would make again.
+   */
+  default List<String> rebuildableIndexes(Session session, StoredTable table) throws SQLException {
+    return List.of();
+  }
+
+  /** The SQL of each of the user's views. */
+  default Map<TableName, String> views(Session session) throws SQLException {
+    return Map.of();
   }
 
   /** The statements that make and change tables, for this server's version. */

@@ -1,5 +1,7 @@
 package dev.sluice.io.jdbc;
 
+import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableMap;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -7,6 +9,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A connection, with short ways to run statements on it. */
@@ -41,6 +44,17 @@ public record Session(Connection connection, Dialect dialect) implements AutoClo
     return query(sql, row -> Optional.ofNullable(row.getString(1)), parameters).stream()
         .flatMap(Optional::stream)
         .toList();
+  }
+
+  /** For a query of a schema, a name and a text. */
+  public Map<TableName, String> textsByTable(String sql) throws SQLException {
+    return ImmutableMap.copyOf(
+        query(
+            sql,
+            row ->
+                Map.entry(
+                    new TableName(row.getString(1), row.getString(2)),
+                    Strings.nullToEmpty(row.getString(3)))));
   }
 
   public long number(String sql, Object... parameters) throws SQLException {

@@ -211,6 +211,7 @@ public final class DatabaseCopy {
                 /* touch= */ List.of(),
                 /* addColumns= */ binding.run().dryRun(),
                 /* indexes= */ List.of(),
+                /* rebuildIndexes= */ false,
                 /* allowEmpty= */ true,
                 /* reshape= */ false,
                 /* lengths= */ Map.of())

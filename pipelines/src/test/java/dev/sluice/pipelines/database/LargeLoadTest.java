@@ -2,16 +2,14 @@ package dev.sluice.pipelines.database;
 
 import static java.util.stream.Collectors.joining;
 import static org.hamcrest.MatcherAssert.assertThat;
+import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.hasItem;
 import static org.hamcrest.Matchers.is;
 import static org.hamcrest.Matchers.not;
 
-import dev.sluice.io.jdbc.Session;
 import dev.sluice.pipelines.TestDatabase;
 import dev.sluice.pipelines.Trial;
 import java.io.IOException;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.Rule;
@@ -45,21 +43,11 @@ public class LargeLoadTest {
             + "- write: {db: db, table: TABLE, key: [id], indexes: [shop]}";
     trial.run(3, job.replace("TABLE", "whole"));
     trial.run(1, job.replace("TABLE", "resumed") + "\nmax_rejects: 0");
-    assertThat(indexed(db, "resumed"), not(hasItem("shop")));
+    assertThat(db.indexes("resumed"), not(hasItem(containsString("|shop|"))));
     trial.run(3, job.replace("TABLE", "resumed"));
     for (String table : List.of("whole", "resumed")) {
       assertThat(db.count(table), is((long) ROWS));
-      assertThat(indexed(db, table), hasItem("shop"));
-    }
-  }
-
-  private static List<String> indexed(TestDatabase db, String table) {
-    try (Connection connection = db.connect()) {
-      return Session.all(
-          connection.getMetaData().getIndexInfo(connection.getCatalog(), null, table, false, true),
-          row -> row.getString("COLUMN_NAME"));
-    } catch (SQLException e) {
-      throw new IllegalStateException(e);
+      assertThat(db.indexes(table), hasItem(containsString("|shop|")));
     }
   }
 }

@@ -1,5 +1,9 @@
 package dev.sluice.io.jdbc.mariadb;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.CharMatcher;
+import dev.sluice.io.jdbc.Dialect;
 import dev.sluice.io.jdbc.Session;
 import dev.sluice.io.jdbc.Storage;
 import dev.sluice.io.jdbc.StoredColumn;
@@ -24,6 +28,45 @@ final class MariadbCatalog {
             + " ORDER BY 2",
         row -> new TableName(row.getString(1), row.getString(2)),
         schema);
+  }
+
+  /**
+   * The server shows any prefix, order, comment or other option of an index on that index's line.
+   */
+  static List<String> rebuildableIndexes(Session session, StoredTable table) throws SQLException {
+    Dialect dialect = session.dialect();
+    TableName name = table.name();
+    List<String> lines =
+        session
+            .query("SHOW CREATE TABLE " + dialect.quote(name), row -> row.getString(2))
+            .get(0)
+            .lines()
+            .map(line -> CharMatcher.anyOf(" ,").trimFrom(line))
+            .toList();
+    List<String> linked =
+        session.texts(
+            "SELECT column_name FROM information_schema.key_column_usage"
+                + THIS_TABLE
+                + " AND referenced_table_name IS NOT NULL UNION SELECT referenced_column_name FROM"
+                + " information_schema.key_column_usage WHERE referenced_table_schema = ? AND"
+                + " referenced_table_name = ?",
+            name.schema(),
+            name.name(),
+            name.schema(),
+            name.name());
+    return table.indexes().stream()
+        .filter(
+            index ->
+                lines.contains(
+                    "KEY "
+                        + dialect.quote(index.name())
+                        + index.columns().stream()
+                            .map(dialect::quote)
+                            .collect(joining(",", " (", ")"))))
+        .filter(index -> !linked.contains(index.columns().get(0)))
+        .filter(index -> !table.column(index.columns().get(0)).filling().isNumbered())
+        .map(StoredTable.StoredIndex::name)
+        .toList();
   }
 
   static StoredTable describe(Session session, TableName table) throws SQLException {

@@ -252,8 +252,8 @@ public final class MariadbDdl extends Ddl {
   }
 
   @Override
-  public String dropIndex(Table table, Index index, Survey live) {
-    return super.dropIndex(table, index, live) + " ON " + dialect.quote(table.name());
+  public String dropIndex(TableName table, String index) {
+    return "DROP INDEX " + dialect.quote(index) + " ON " + dialect.quote(table);
   }
 
   @Override

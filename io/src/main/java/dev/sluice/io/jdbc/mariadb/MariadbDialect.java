@@ -103,6 +103,18 @@ public record MariadbDialect() implements Dialect {
   }
 
   @Override
+  public List<String> rebuildableIndexes(Session session, StoredTable table) throws SQLException {
+    return MariadbCatalog.rebuildableIndexes(session, table);
+  }
+
+  @Override
+  public Map<TableName, String> views(Session session) throws SQLException {
+    return session.textsByTable(
+        "SELECT table_schema, table_name, view_definition FROM information_schema.views"
+            + " WHERE table_schema NOT IN ('sys', 'mysql')");
+  }
+
+  @Override
   public Ddl ddl(Session session) throws SQLException {
     return new MariadbDdl(isMariadb(session));
   }

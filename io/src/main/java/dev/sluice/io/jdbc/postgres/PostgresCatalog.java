@@ -58,7 +58,33 @@ final class PostgresCatalog {
           WHERE relhasrules OR relrowsecurity OR relkind NOT IN ('r', 'p')
           """;
 
+  /** An entry of a B-tree may have 2,704 bytes, so the columns' types must keep it below that. */
+  private static final String REBUILDABLE_INDEXES =
+      """
+      SELECT i.relname FROM pg_index x JOIN pg_class i ON i.oid = indexrelid
+      JOIN pg_class t ON t.oid = indrelid JOIN pg_namespace n ON n.oid = t.relnamespace
+      CROSS JOIN LATERAL (
+        SELECT string_agg(quote_ident(attname), ', ' ORDER BY place) AS names,
+          sum(8 + CASE WHEN attlen > 0 THEN attlen
+            WHEN atttypmod > 0 AND atttypid = 'numeric'::regtype THEN atttypmod >> 16
+            WHEN atttypmod > 0 AND atttypid IN ('varchar'::regtype, 'bpchar'::regtype) THEN 4 * atttypmod
+            ELSE 2704 END) AS bytes
+        FROM unnest(indkey::int2[]) WITH ORDINALITY k(number, place)
+        JOIN pg_attribute ON attrelid = indrelid AND attnum = number) columns
+      WHERE indrelid = ?::regclass AND i.relkind = 'i' AND NOT i.relispartition AND i.reltablespace = 0
+        AND indisvalid AND NOT indisclustered AND NOT indisexclusion AND bytes < 2600
+        AND obj_description(indexrelid, 'pg_class') IS NULL
+        AND pg_get_indexdef(indexrelid)
+          = format('CREATE INDEX %I ON %I.%I USING btree (%s)', i.relname, nspname, t.relname, names)
+        AND NOT EXISTS (
+          SELECT FROM pg_constraint WHERE contype = 'f' AND conrelid = x.indrelid AND indkey[0] = ANY (conkey))
+      """;
+
   private PostgresCatalog() {}
+
+  static List<String> rebuildableIndexes(Session session, TableName table) throws SQLException {
+    return session.texts(REBUILDABLE_INDEXES, session.dialect().quote(table));
+  }
 
   static List<TableName> tables(Session session, String schema) throws SQLException {
     return session.query(

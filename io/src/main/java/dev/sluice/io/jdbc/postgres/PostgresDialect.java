@@ -79,6 +79,18 @@ public record PostgresDialect() implements Dialect {
   }
 
   @Override
+  public List<String> rebuildableIndexes(Session session, StoredTable table) throws SQLException {
+    return PostgresCatalog.rebuildableIndexes(session, table.name());
+  }
+
+  @Override
+  public Map<TableName, String> views(Session session) throws SQLException {
+    return session.textsByTable(
+        "SELECT schemaname, viewname, definition FROM pg_views"
+            + " WHERE schemaname NOT IN ('pg_catalog', 'information_schema')");
+  }
+
+  @Override
   public List<String> takenIndexNames(Session session, TableName table) throws SQLException {
     return session.texts(
         "SELECT indexname FROM pg_indexes WHERE schemaname = coalesce(nullif(?, ''),"

@@ -64,7 +64,7 @@ final class Cursor implements Participant {
     }
     this.lessOverlap =
         overlap.isPresent() ? overlap(overlap.get().strip(), type) : UnaryOperator.identity();
-    binding.shared(JobDatabases.class, JobDatabases::new).readsIncrementally();
+    JobDatabases.of(binding).readsIncrementally();
   }
 
   private static UnaryOperator<Object> overlap(String text, Type type) {
@@ -134,9 +134,7 @@ final class Cursor implements Participant {
    */
   Query narrow() throws IOException {
     String name = result.quoted(column);
-    boolean afresh =
-        binding.run().fromScratch()
-            || binding.shared(JobDatabases.class, JobDatabases::new).createsTable();
+    boolean afresh = binding.run().fromScratch() || JobDatabases.of(binding).createsTable();
     if (afresh && !binding.run().dryRun()) {
       file().delete();
     }

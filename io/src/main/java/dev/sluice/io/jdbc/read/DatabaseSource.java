@@ -12,6 +12,7 @@ import dev.sluice.io.jdbc.Dialect;
 import dev.sluice.io.jdbc.Session;
 import dev.sluice.io.jdbc.TableName;
 import dev.sluice.io.jdbc.sqlite.SqliteDialect;
+import dev.sluice.io.jdbc.write.JobDatabases;
 import dev.sluice.model.Mistake;
 import dev.sluice.model.job.Options;
 import dev.sluice.model.job.Setting;
@@ -66,6 +67,7 @@ public record DatabaseSource(
     try (Session session = database.open(Database.Access.READ)) {
       Query rows = rows(session, binding.job().variables());
       Result result = describe(rows, session, database, binding);
+      JobDatabases.of(binding).reads(database, rows.sql());
       SpooledInput input = new SpooledInput(result.name(), result.schema(), binding);
       Optional<Cursor> incremental =
           cursor.map(column -> binding.join(new Cursor(result, input, column, overlap, binding)));

@@ -16,6 +16,18 @@ import java.util.Set;
 final class SqliteCatalog {
   private SqliteCatalog() {}
 
+  static List<String> rebuildableIndexes(Session session, TableName table) throws SQLException {
+    return session.texts(
+        """
+        SELECT i.name FROM pragma_index_list(?) i JOIN sqlite_master m ON m.type = 'index' AND m.name = i.name
+        WHERE i.origin = 'c' AND NOT i."unique" AND NOT i.partial AND m.sql NOT LIKE '%collate%'
+          AND NOT EXISTS (
+            SELECT 1 FROM pragma_index_xinfo(i.name) c WHERE c.key AND (c.cid < 0 OR c."desc"
+              OR (c.seqno = 0 AND c.name IN (SELECT "from" FROM pragma_foreign_key_list(m.tbl_name)))))
+        """,
+        table.name());
+  }
+
   static StoredTable describe(Session session, TableName table) throws SQLException {
     String name = table.name();
     List<StoredTable.StoredIndex> indexes =

@@ -84,6 +84,16 @@ public record SqliteDialect() implements Dialect {
   }
 
   @Override
+  public List<String> rebuildableIndexes(Session session, StoredTable table) throws SQLException {
+    return SqliteCatalog.rebuildableIndexes(session, table.name());
+  }
+
+  @Override
+  public Map<TableName, String> views(Session session) throws SQLException {
+    return session.textsByTable("SELECT '', name, sql FROM sqlite_master WHERE type = 'view'");
+  }
+
+  @Override
   public List<String> takenIndexNames(Session session, TableName table) throws SQLException {
     return session.texts(
         "SELECT name FROM sqlite_master WHERE type <> 'index' OR tbl_name <> ?", table.name());

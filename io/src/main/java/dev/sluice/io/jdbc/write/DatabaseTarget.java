@@ -88,7 +88,7 @@ final class DatabaseTarget implements Participant {
           tables.stream().filter(other -> other.shape().table().name().equals(name)).toList();
       Optional<StoredTable> expected =
           earlier.isEmpty()
-              ? stored
+              ? withIndexesSetAside(stored, write, session)
               : Optional.of(requireNonNull(Iterables.getLast(earlier)).shape().table());
       Ddl ddl = database.dialect().ddl(session);
       Schema rows = input.schema().allUsed();
@@ -121,7 +121,7 @@ final class DatabaseTarget implements Participant {
                 + name
                 + "; join the rows with a union step");
       }
-      JobDatabases job = binding.shared(JobDatabases.class, JobDatabases::new);
+      JobDatabases job = JobDatabases.of(binding);
       job.checkMode(shape.mode());
       TableTarget table =
           new TableTarget(
@@ -144,6 +144,20 @@ final class DatabaseTarget implements Participant {
     } catch (SQLException e) {
       throw database.failure("cannot use", e);
     }
+  }
+
+  /** An index that is only away must not be made a second time under another name. */
+  private Optional<StoredTable> withIndexesSetAside(
+      Optional<StoredTable> stored, TableWrite write, Session session) throws SQLException {
+    if (stored.isEmpty() || write.indexes().isEmpty()) {
+      return stored;
+    }
+    TableName name = stored.get().name();
+    Ledger ledger = Ledger.of(binding.job().name(), name, 0);
+    return ledger.isUsable(session, /* toWrite= */ false)
+        ? Optional.of(
+            stored.get().plus(List.of(), new SetAsideIndexes(ledger, name).listed(session)))
+        : stored;
   }
 
   @Override
@@ -220,8 +234,8 @@ final class DatabaseTarget implements Participant {
     if (settlement != null) {
       settlement.commit().forEach(binding::remark);
     }
-    if (tables.stream().anyMatch(TableTarget::awaitsIndexes)) {
-      forEachTable(Database.Access.WRITE, TableTarget::buildIndexes);
+    if (tables.stream().anyMatch(table -> table.lateIndexes().areDue())) {
+      forEachTable(Database.Access.WRITE, (table, session) -> table.lateIndexes().build(session));
     }
   }
 
@@ -259,8 +273,26 @@ final class DatabaseTarget implements Participant {
         // The next run drops it.
       }
     }
+    if (prepared) {
+      tables.stream().filter(table -> table.lateIndexes().areAway()).forEach(this::restoreIndexes);
+    }
     prepared = false;
     locks.forEach(Dialect.Lock::close);
+  }
+
+  private void restoreIndexes(TableTarget table) {
+    try (Session session = database.open(Database.Access.WRITE)) {
+      table.lateIndexes().restore(session);
+    } catch (SQLException e) {
+      binding
+          .host()
+          .err()
+          .println(
+              "sluice: "
+                  + table.shape().table().name().name()
+                  + " may lack indexes until its next write: "
+                  + database.explain(e));
+    }
   }
 
   private interface TableWork {

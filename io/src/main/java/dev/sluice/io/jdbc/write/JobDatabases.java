@@ -9,13 +9,27 @@ import java.util.Map;
 /** The databases that one job writes, and what its reads must know of those writes. */
 public final class JobDatabases {
   private final Map<String, DatabaseTarget> targets = new HashMap<>();
+  private final TablesRead tablesRead = new TablesRead();
   private boolean incremental;
   private boolean createsTable;
+
+  public static JobDatabases of(Binding binding) {
+    return binding.shared(JobDatabases.class, JobDatabases::new);
+  }
 
   DatabaseTarget target(Database database, Binding binding) {
     database.requireOnWorkers(Database.Access.WRITE, binding);
     return targets.computeIfAbsent(
         database.shown(), unused -> binding.join(new DatabaseTarget(database, binding)));
+  }
+
+  /** Notes a query of the job's source or of a lookup. */
+  public void reads(Database database, String sql) {
+    tablesRead.add(database, sql);
+  }
+
+  TablesRead tablesRead() {
+    return tablesRead;
   }
 
   /** Notes that the job reads only what is new since its last run. */

@@ -21,8 +21,9 @@ import java.util.Optional;
  *
  * @param scope the rows of this write's unfinished run
  * @param fileScope the rows that name the files that the job has appended to the table
+ * @param indexScope the rows that name the table's indexes that some job has set aside
  */
-record Ledger(TableName table, String target, String scope, String fileScope)
+record Ledger(TableName table, String target, String scope, String fileScope, String indexScope)
     implements Serializable {
   static final String NAME = "sluice_ledger";
 
@@ -49,7 +50,8 @@ record Ledger(TableName table, String target, String scope, String fileScope)
         target.sibling(NAME),
         job + " > " + target.name(),
         Digests.of("progress", job, target.name(), Integer.toString(nth)),
-        Digests.of("files", job, target.name()));
+        Digests.of("files", job, target.name()),
+        Digests.of("indexes", target.name()));
   }
 
   /**
@@ -101,23 +103,20 @@ record Ledger(TableName table, String target, String scope, String fileScope)
   }
 
   private Optional<Item> get(Session session, String within, String item) throws SQLException {
-    return session
-        .query(
-            sql(
-                session,
-                "SELECT {format}, {revision}, {body} FROM {table} WHERE {scope} = ? AND {item} ="
-                    + " ?"),
-            row -> {
-              if (row.getInt(1) > FORMAT) {
-                throw new InvalidJob(
-                    NAME + " was written by a later release of Sluice; use that one");
-              }
-              return new Item(row.getLong(2), Json.parse(row.getString(3)));
-            },
-            within,
-            item)
-        .stream()
-        .findFirst();
+    return select(session, "{scope} = ? AND {item} = ?", within, item).stream().findFirst();
+  }
+
+  private List<Item> select(Session session, String condition, Object... parameters)
+      throws SQLException {
+    return session.query(
+        sql(session, "SELECT {format}, {revision}, {body} FROM {table} WHERE " + condition),
+        row -> {
+          if (row.getInt(1) > FORMAT) {
+            throw new InvalidJob(NAME + " was written by a later release of Sluice; use that one");
+          }
+          return new Item(row.getLong(2), Json.parse(row.getString(3)));
+        },
+        parameters);
   }
 
   void add(Session session, String item, JsonNode body) throws SQLException {
@@ -174,6 +173,21 @@ record Ledger(TableName table, String target, String scope, String fileScope)
     if (!hasFile(session, hash)) {
       add(session, fileScope, hash, Json.NODES.objectNode().put("file", name));
     }
+  }
+
+  List<JsonNode> indexes(Session session) throws SQLException {
+    return select(session, "{scope} = ?", indexScope).stream().map(Item::body).toList();
+  }
+
+  void rememberIndex(Session session, String name, JsonNode body) throws SQLException {
+    add(session, indexScope, Digests.of(name), body);
+  }
+
+  void forgetIndex(Session session, String name) throws SQLException {
+    session.update(
+        sql(session, "DELETE FROM {table} WHERE {scope} = ? AND {item} = ?"),
+        indexScope,
+        Digests.of(name));
   }
 
   private void forget(Session session, String within) throws SQLException {

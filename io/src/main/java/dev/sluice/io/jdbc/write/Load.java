@@ -1,5 +1,6 @@
 package dev.sluice.io.jdbc.write;
 
+import com.google.common.collect.Sets;
 import dev.sluice.flow.RejectLimit;
 import dev.sluice.flow.TooManyRejects;
 import dev.sluice.flow.Topic;
@@ -8,20 +9,15 @@ import dev.sluice.io.jdbc.KeyEquality;
 import dev.sluice.io.jdbc.LoadPlan;
 import java.io.Serializable;
 import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All that the writer of one table needs to know.
  *
  * @param batchSize null unless the job gives one
- * @param isSorted whether rows are staged in the order of their keys, which indexes take far
- *     quicker, and not of the input
  * @param ledger null if the database lets none be made
  * @param inputs a digest of the job and of its files
- * @param checksValues whether a resumed run must have the same values too, and not just the same
- *     rows
- * @param carriesRows whether the stored rows go on to later steps
- * @param startsEmpty whether the table had no rows beforehand
  */
 record Load(
     int step,
@@ -29,36 +25,49 @@ record Load(
     LoadPlan plan,
     Mode mode,
     @Nullable Integer batchSize,
-    boolean isSorted,
     @Nullable Ledger ledger,
     String inputs,
-    boolean checksValues,
-    boolean carriesRows,
-    boolean startsEmpty,
-    boolean dryRun,
+    Set<Trait> traits,
     RejectLimit rejectLimit)
     implements Serializable {
+  enum Trait {
+    /** Rows are staged in the order of their keys, which indexes take far quicker. */
+    SORTED,
+    /** A resumed run must have the same values too, and not just the same rows. */
+    CHECKS_VALUES,
+    /** The stored rows go on to later steps. */
+    CARRIES_ROWS,
+    /** The table had no rows beforehand. */
+    STARTS_EMPTY,
+    /** The job reads the table too, so its rows may depend on what an earlier attempt wrote. */
+    FEEDS_ITSELF,
+    DRY_RUN
+  }
+
+  boolean has(Trait trait) {
+    return traits.contains(trait);
+  }
+
+  boolean isSorted() {
+    return has(Trait.SORTED);
+  }
+
+  boolean carriesRows() {
+    return has(Trait.CARRIES_ROWS);
+  }
+
+  boolean dryRun() {
+    return has(Trait.DRY_RUN);
+  }
 
   Load unsorted() {
-    return new Load(
-        step,
-        database,
-        plan,
-        mode,
-        batchSize,
-        false,
-        ledger,
-        inputs,
-        checksValues,
-        carriesRows,
-        startsEmpty,
-        dryRun,
-        rejectLimit);
+    Set<Trait> others = Sets.difference(traits, Set.of(Trait.SORTED)).immutableCopy();
+    return new Load(step, database, plan, mode, batchSize, ledger, inputs, others, rejectLimit);
   }
 
   /** Whether the table may hold some of the keys when the first row comes. */
   boolean meetsRows() {
-    return !startsEmpty && mode != Mode.REPLACE && !plan.key().isEmpty();
+    return !has(Trait.STARTS_EMPTY) && mode != Mode.REPLACE && !plan.key().isEmpty();
   }
 
   /** The failure of a replace or mirror that must not go ahead. */

@@ -135,7 +135,9 @@ final class Loader {
       return earlier.get();
     }
     earlier.ifPresent(
-        progress -> progress.checkCanStartOver(load.mode(), load.plan().table().name()));
+        progress ->
+            progress.checkCanStartOver(
+                load.mode(), load.has(Load.Trait.FEEDS_ITSELF), load.plan().table().name()));
     fresh.begin(ledger, session);
     return fresh;
   }

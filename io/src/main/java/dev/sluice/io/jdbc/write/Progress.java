@@ -166,18 +166,22 @@ record Progress(String inputs, String rows, Instant started, List<LaneState> lan
     return lanes.stream().map(LaneState::counts).reduce(Counts.NONE, Counts::plus);
   }
 
-  /** Throws if starting over would add rows twice. */
-  void checkCanStartOver(Mode mode, TableName table) {
-    if (mode == Mode.APPEND && counts().inserted() > 0) {
+  /** Throws if starting over would add rows twice, or change rows that were changed already. */
+  void checkCanStartOver(Mode mode, boolean feedsItself, TableName table) {
+    long committed = counts().inserted() + counts().updated();
+    if (committed > 0 && (mode == Mode.APPEND || feedsItself)) {
       throw new InvalidJob(
           "an unfinished run of "
               + started.truncatedTo(ChronoUnit.SECONDS)
               + " committed "
-              + Texts.count(counts().inserted(), "row")
+              + Texts.count(committed, "row")
               + " to "
               + table
-              + ", and the job or its input has changed since. Restore them to finish that run, or"
-              + " remove those rows and run with --from-scratch");
+              + (feedsItself
+                  ? ", which this job also reads. Its change is in the table; --from-scratch runs"
+                      + " the job again on top of it"
+                  : ", and the job or its input has changed since. Restore them to finish that run,"
+                      + " or remove those rows and run with --from-scratch"));
     }
   }
 

@@ -50,7 +50,7 @@ record StageRows(Load load, Schema rows, Instant touchTime, Set<Integer> skipped
   public Worker<RowBatch> start(Output out, RunContext context) {
     Spool staged = out.spool(load.staged());
     Encoder encoder = encoder(context);
-    Checksum checksum = new Checksum(load.checksValues(), encoder.touchedBytes);
+    Checksum checksum = new Checksum(load.has(Load.Trait.CHECKS_VALUES), encoder.touchedBytes);
     out.atFinish(
         () -> {
           out.note(new Note.Fact(load.checksum(), checksum.toString()));

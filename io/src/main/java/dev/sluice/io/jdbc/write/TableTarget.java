@@ -2,6 +2,8 @@ package dev.sluice.io.jdbc.write;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.sluice.flow.RunContext;
 import dev.sluice.flow.beam.Wiring;
 import dev.sluice.flow.step.Binding;
@@ -24,20 +26,16 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.values.PCollection;
 import org.jspecify.annotations.Nullable;
 
 /** One write to a table, as the driver takes it from checking to finishing. */
 final class TableTarget implements BoundStep {
-  /**
-   * From this size of input on, an index is quicker built after the load than kept up during it.
-   */
-  private static final long LARGE_BYTES = 4 << 20;
 
   private final DatabaseTarget owner;
   private final TableWrite write;
@@ -48,8 +46,9 @@ final class TableTarget implements BoundStep {
   private final int nth;
   private final boolean existed;
   private final AppendedFiles files;
-  private final Deque<String> waitingIndexes = new ArrayDeque<>();
+  private final LateIndexes lateIndexes;
   private boolean empty = true;
+  private boolean feedsItself;
   private @Nullable StageRows staging;
 
   /** For the job's nth write to this table, from 0. */
@@ -70,6 +69,11 @@ final class TableTarget implements BoundStep {
     this.info = info;
     this.binding = owner.binding();
     this.files = new AppendedFiles(binding, info);
+    this.lateIndexes = new LateIndexes(write, binding);
+  }
+
+  LateIndexes lateIndexes() {
+    return lateIndexes;
   }
 
   TableShape shape() {
@@ -95,6 +99,9 @@ final class TableTarget implements BoundStep {
       if (!plan.columns().get(i).storage().type().equals(Type.TEXT)) {
         binding.inputs().mayReadNumbersIn(input.schema().column(i));
       }
+    }
+    if (existed) {
+      lateIndexes.intend(session, shape.table());
     }
     boolean unasked = write.mode().isEmpty() && shape.mode() == Mode.APPEND;
     if (unasked
@@ -130,6 +137,11 @@ final class TableTarget implements BoundStep {
   /** Learns from the ledger what earlier runs have done. Changes nothing. */
   void recall(Session session) throws SQLException {
     empty = !existed || isEmpty(session);
+    feedsItself =
+        existed && JobDatabases.of(binding).tablesRead().include(owner.database(), name(), session);
+    if (existed && empty) {
+      lateIndexes.suggestRebuilding(session, shape.table());
+    }
     Ledger ledger = ledger(name());
     boolean remembers = binding.isDriven() && !startsAfresh() && ledger.isUsable(session, false);
     if (appendsFiles() && write.mode().isPresent()) {
@@ -138,7 +150,7 @@ final class TableTarget implements BoundStep {
     Optional<Progress> earlier =
         remembers && !binding.run().dryRun() ? Progress.read(ledger, session) : Optional.empty();
     if (earlier.isPresent() && !earlier.get().inputs().equals(inputsDigest())) {
-      earlier.get().checkCanStartOver(shape.mode(), name());
+      earlier.get().checkCanStartOver(shape.mode(), feedsItself, name());
     } else if (earlier.isPresent() && isRepeatable()) {
       binding.resumeRunOf(earlier.get().started());
     }
@@ -173,25 +185,12 @@ final class TableTarget implements BoundStep {
   /** Creates what is missing. */
   void prepare(Session session) throws SQLException {
     files.checkApart(input);
-    boolean dryRun = binding.run().dryRun();
     StoredTable table = shape.table();
     Ledger ledger = null;
-    if (!dryRun) {
-      boolean hasLedger = binding.isDriven() && ledger(name()).provide(session);
-      if (!hasLedger && shape.mode() == Mode.APPEND && write.mode().isPresent()) {
-        throw new InvalidJob(
-            info.location()
-                + ": an append needs a ledger so that no row is added twice. Let this user create"
-                + " it, or give the user all rights on: "
-                + ledger(name()).definition(session).replaceAll("\\s+", " "));
-      }
-      if (binding.isDriven() && binding.inputs().bytes().orElse(LARGE_BYTES) >= LARGE_BYTES) {
-        waitingIndexes.addAll(shape.mayWait());
-      }
-      for (String change : shape.changes()) {
-        if (!waitingIndexes.contains(change)) {
-          session.execute(change);
-        }
+    if (!binding.run().dryRun()) {
+      boolean hasLedger = provideLedger(session);
+      for (String change : lateIndexes.postponeFrom(shape)) {
+        session.execute(change);
       }
       table =
           shape.changes().isEmpty() && existed
@@ -199,9 +198,16 @@ final class TableTarget implements BoundStep {
               : session.dialect().find(session, name()).orElseThrow();
       ledger = hasLedger ? ledger(table.name()) : null;
     }
-    if (ledger != null && startsAfresh()) {
-      ledger.forgetProgress(session);
-      ledger.forgetFiles(session);
+    if (ledger != null) {
+      SetAsideIndexes indexes = new SetAsideIndexes(ledger, table.name());
+      if (!existed && nth == 0) {
+        indexes.forget(session);
+      }
+      lateIndexes.setAside(session, indexes, table);
+      if (startsAfresh()) {
+        ledger.forgetProgress(session);
+        ledger.forgetFiles(session);
+      }
     }
     LoadPlan plan = shape.plan(write, input.schema(), table);
     Load load =
@@ -211,36 +217,54 @@ final class TableTarget implements BoundStep {
             plan,
             shape.mode(),
             write.batchSize().orElse(null),
-            !plan.key().isEmpty() && (dryRun || plan.isOrderFree()),
             ledger,
             inputsDigest(),
-            !appendsFiles(),
-            input.consumed(),
-            empty,
-            dryRun,
+            traits(plan),
             binding.job().rejectLimit());
     staging =
         new StageRows(
             load, input.schema(), Instant.now().truncatedTo(ChronoUnit.MICROS), files.skipped());
   }
 
-  boolean awaitsIndexes() {
-    return !waitingIndexes.isEmpty();
+  /** Whether there is one now. Throws if this write cannot do without. */
+  private boolean provideLedger(Session session) throws SQLException {
+    boolean appends = shape.mode() == Mode.APPEND && write.mode().isPresent();
+    boolean provided = binding.isDriven() && ledger(name()).provide(session);
+    if (!provided && (appends || write.rebuildIndexes())) {
+      throw new InvalidJob(
+          info.location()
+              + (appends
+                  ? ": an append needs a ledger so that no row is added twice"
+                  : ": rebuild_indexes needs a ledger so that no index is lost")
+              + ". Let this user create it, or give the user all rights on: "
+              + ledger(name()).definition(session).replaceAll("\\s+", " "));
+    }
+    return provided;
   }
 
-  /**
-   * After the load. If a run ends before this, the next finds the indexes missing and makes them
-   * first.
-   */
-  void buildIndexes(Session session) throws SQLException {
-    for (; awaitsIndexes(); waitingIndexes.remove()) {
-      session.execute(waitingIndexes.element());
-    }
+  private Set<Load.Trait> traits(LoadPlan plan) {
+    boolean dryRun = binding.run().dryRun();
+    Map<Load.Trait, Boolean> holds =
+        Map.of(
+            Load.Trait.SORTED,
+            !plan.key().isEmpty() && (dryRun || plan.isOrderFree()),
+            Load.Trait.CHECKS_VALUES,
+            !appendsFiles(),
+            Load.Trait.CARRIES_ROWS,
+            input.consumed(),
+            Load.Trait.STARTS_EMPTY,
+            empty,
+            Load.Trait.FEEDS_ITSELF,
+            feedsItself,
+            Load.Trait.DRY_RUN,
+            dryRun);
+    return Sets.immutableEnumSet(Maps.filterValues(holds, Boolean.TRUE::equals).keySet());
   }
 
   /** Whether a part of this load must never be committed without the rest. */
   boolean isAllOrNothing() {
     return shape.mode() == Mode.REPLACE
+        || feedsItself
         || (shape.mode() == Mode.APPEND && (!isRepeatable() || load().ledger() == null));
   }
 

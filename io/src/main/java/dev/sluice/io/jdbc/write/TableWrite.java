@@ -26,6 +26,7 @@ import java.util.stream.Collectors;
 /**
  * A {@code write} to a table.
  *
+ * @param rebuildIndexes whether the table's plain indexes are dropped for the time of the load
  * @param reshape whether a replace also gives the table the columns of the rows
  * @param lengths the most characters of text columns that are created
  */
@@ -39,6 +40,7 @@ public record TableWrite(
     List<String> touch,
     boolean addColumns,
     List<Index> indexes,
+    boolean rebuildIndexes,
     boolean allowEmpty,
     boolean reshape,
     Map<String, Integer> lengths)
@@ -55,6 +57,7 @@ public record TableWrite(
         options.texts("touch"),
         options.flag("add_columns"),
         options.read("indexes", TableWrite::indexes).orElse(List.of()),
+        options.flag("rebuild_indexes"),
         options.flag("allow_empty"),
         options.flag("reshape"),
         options
@@ -115,6 +118,7 @@ public record TableWrite(
         touch,
         addColumns,
         others,
+        rebuildIndexes,
         allowEmpty,
         reshape,
         lengths);
@@ -154,10 +158,7 @@ public record TableWrite(
               Database database =
                   DatabaseUrls.resolve(db, binding.job().connections(), binding.host());
               binding.effects().add(database + " " + table, input, info);
-              return binding
-                  .shared(JobDatabases.class, JobDatabases::new)
-                  .target(database, binding)
-                  .add(this, input, info);
+              return JobDatabases.of(binding).target(database, binding).add(this, input, info);
             })
         .orElse(new BoundStep.Broken(input.schema()));
   }

@@ -1,0 +1,106 @@
+package dev.sluice.pipelines.database;
+
+import static org.hamcrest.MatcherAssert.assertThat;
+import static org.hamcrest.Matchers.contains;
+import static org.hamcrest.Matchers.containsString;
+
+import dev.sluice.api.RowWriter;
+import dev.sluice.api.Values;
+import dev.sluice.pipelines.TestDatabase;
+import dev.sluice.pipelines.Trial;
+import java.io.IOException;
+import java.util.List;
+import org.junit.Before;
+import org.junit.Rule;
+import org.junit.Test;
+import org.junit.runner.RunWith;
+import org.junit.runners.Parameterized;
+
+/** A job that reads the table that it writes makes its change once, however often it is tried. */
+@RunWith(Parameterized.class)
+public class SelfFeedingTest {
+  @Rule public final Trial trial = new Trial();
+  @Parameterized.Parameter public TestDatabase.Kind kind;
+
+  private TestDatabase db;
+
+  @Parameterized.Parameters(name = "{0}")
+  public static List<TestDatabase.Kind> kinds() {
+    return TestDatabase.BUILT_IN;
+  }
+
+  @Before
+  public void createTable() {
+    db = trial.database(kind);
+    db.sql(
+        """
+        create table t(id int primary key, n int check (n < 100));
+        insert into t values (1, 1), (2, 2), (3, 99);
+        create view near as select * from t;
+        create view far as select * from near;
+        create table tt(id int, n int);
+        insert into tt select * from t
+        """);
+  }
+
+  private static String increment(String reading) {
+    return reading + "\n- add: {n: n + 1}\n- write: {db: db, table: T, batch_size: 1}\n";
+  }
+
+  private List<String> values() {
+    return db.query("select n from t order by id");
+  }
+
+  @Test
+  public void aFailedAttemptLeavesNothingBehind() throws IOException {
+    trial.file("ids.csv", "id\n1\n2\n3\n");
+    for (String reading :
+        List.of(
+            "- read: {db: db, table: t}",
+            "- read: {db: db, table: t, partition: id}",
+            "- read: {db: db, query: 'select * from far'}",
+            "- read: {db: db, query: 'select * from tt where id in (select id from t)'}",
+            """
+            - read: {file: ids.csv, types: {id: int}}
+            - lookup: {from: {db: db, table: t}, match: [id], take: {n: n}}\
+            """)) {
+      trial.run(1, increment(reading) + "max_rejects: 0");
+      assertThat(reading, values(), contains("1", "2", "99"));
+    }
+    trial.run(3, increment("- read: {db: db, table: t}"));
+    assertThat(values(), contains("2", "3", "99"));
+  }
+
+  @Test
+  public void aJobThatReadsAnotherTableKeepsItsBatches() throws IOException {
+    trial.run(
+        1,
+        increment("- read: {db: db, query: \"select * from tt /* t */ where 't' <> ''\"}")
+            + "max_rejects: 0");
+    assertThat(values(), contains("2", "3", "99"));
+  }
+
+  @Test
+  public void aRunThatFailedAfterItsCommitIsNotRepeatedUnasked() throws IOException {
+    db.sql("delete from t where id = 3");
+    String job =
+        increment("- read: {db: db, table: t}") + "- write: {java: " + Sulky.class.getName() + "}";
+    trial.run(1, job);
+    assertThat(values(), contains("2", "3"));
+    assertThat(trial.rerun(2).err(), containsString("which this job also reads"));
+    assertThat(values(), contains("2", "3"));
+    trial.run(0, increment("- read: {db: db, table: t}"), "--from-scratch");
+    assertThat(values(), contains("3", "4"));
+  }
+
+  /** Fails once the database has committed. */
+  public static final class Sulky implements RowWriter {
+    @Override
+    public void write(Values row) {}
+
+    @Override
+    public void commit() throws IOException {
+      throw new IOException("not today");
+    }
+  }
+}
