@@ -1,9 +1,12 @@
 """Seeded input files. Each function makes its file unless it is there, and gives the options of a read."""
+import datetime
+import json
 import random
 from pathlib import Path
 
-TYPES = "id: int, total: 'decimal(12,2)', day: date, paid: boolean"
+TYPES = {"id": "int", "total": "decimal(12,2)", "day": "date", "paid": "boolean"}
 HEADER = "id,shop,note,total,day,paid"
+WIDE_HEADER = "id," + ",".join(f"c{i}" for i in range(1, 200))
 WORDS = "crate pallet late urgent fragile réassort return paid split north south".split()
 
 
@@ -21,7 +24,7 @@ def table(name, lines, header=HEADER, types=TYPES):
             out.write(header + "\n")
             out.writelines(line + "\n" for line in lines(random.Random(name)))
         draft.rename(path)
-    return f"{{file: {path}, types: {{{types}}}}}"
+    return {"file": str(path), "types": types}
 
 
 def shuffled(rows, rng):
@@ -38,8 +41,7 @@ def wide(rows):
     def lines(rng):
         for key in shuffled(rows * 6 // 200, rng):
             yield f"{key}," + ",".join(str(rng.getrandbits(20)) if i % 2 else rng.choice(WORDS) for i in range(1, 200))
-    return table(f"wide-{rows}", lines, "id," + ",".join(f"c{i}" for i in range(1, 200)),
-                 "id: int, " + ", ".join(f"c{i}: int" for i in range(1, 200, 2)))
+    return table(f"wide-{rows}", lines, WIDE_HEADER, {"id": "int", **{f"c{i}": "int" for i in range(1, 200, 2)}})
 
 
 def long_text(rows):
@@ -52,7 +54,7 @@ def long_text(rows):
 
 def text_keys(rows):
     return table(f"text-{rows}", lambda rng: (order(f"{rng.getrandbits(96):024x}", rng) for _ in range(rows)),
-                 types=TYPES.replace("id: int, ", ""))
+                 types=TYPES | {"id": "text"})
 
 
 def repeated(rows, keys):
@@ -64,4 +66,18 @@ def small_files(rows):
     Path(f"parts-{rows}").mkdir(exist_ok=True)
     for part in range(1000):
         table(f"parts-{rows}/{part:03}", lambda rng: (order(key, rng) for key in range(part, rows, 1000)))
-    return f"{{file: 'parts-{rows}/*.csv', types: {{{TYPES}}}}}"
+    return {"file": f"parts-{rows}/*.csv", "types": TYPES}
+
+
+def json_files(count):
+    """Gives a folder with one object in each file."""
+    folder = Path(f"objects-{count}")
+    folder.mkdir(exist_ok=True)
+    for key in range(len(list(folder.iterdir())), count):
+        (folder / f"{key}.json").write_text(json.dumps({"id": key, "note": WORDS[key % 11]}))
+    return folder
+
+
+def days(count):
+    first = datetime.date(1900, 1, 1)
+    return {"start": first, "end": first + datetime.timedelta(count - 1)}

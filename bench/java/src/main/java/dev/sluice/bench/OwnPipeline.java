@@ -3,8 +3,6 @@ package dev.sluice.bench;
 import dev.sluice.beam.ApplyRules;
 import dev.sluice.beam.UpsertRows;
 import dev.sluice.beam.ValidateRows;
-import dev.sluice.dsl.Job;
-import dev.sluice.dsl.Place;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -26,8 +24,8 @@ import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TypeDescriptors;
 
-/** Load builder|transforms|jdbcio FILE URL: upserts the orders into a new PostgreSQL table. */
-public final class Load {
+/** OwnPipeline UpsertRows|JdbcIO FILE URL: upserts the orders into a new PostgreSQL table. */
+public final class OwnPipeline {
   private static final Pattern COMMA = Pattern.compile(",");
   private static final Schema ORDER =
       Schema.builder()
@@ -39,7 +37,7 @@ public final class Load {
           .addBooleanField("paid")
           .build();
 
-  private Load() {}
+  private OwnPipeline() {}
 
   public static void main(String[] arguments) throws SQLException, IOException {
     String way = arguments[0];
@@ -50,18 +48,8 @@ public final class Load {
     try (Connection connection = DriverManager.getConnection(jdbcUrl);
         Statement statement = connection.createStatement()) {
       statement.execute(
-          "create table "
-              + way
-              + "(id bigint primary key, shop text, note text, total numeric(12,2), day date, paid"
-              + " boolean)");
-    }
-    if (way.equals("builder")) {
-      Job.reading(way, Place.file(file))
-          .add("note", "upper(note)")
-          .validate("sane", "total >= 0")
-          .write(Place.table(url, way))
-          .run();
-      System.exit(0);
+          "create table t(id bigint primary key, shop text, note text, total numeric(12,2), day"
+              + " date, paid boolean)");
     }
     // Otherwise Flink runs most stages on one thread, whatever the parallelism.
     Path flink = Files.createDirectories(Path.of("flink"));
@@ -79,14 +67,14 @@ public final class Load {
     PCollection<Row> rows =
         pipeline
             .apply(TextIO.read().from(file).withSkipHeaderLines(1))
-            .apply(MapElements.into(TypeDescriptors.rows()).via(Load::parse))
+            .apply(MapElements.into(TypeDescriptors.rows()).via(OwnPipeline::parse))
             .setRowSchema(ORDER)
             .apply(ApplyRules.add("note", "upper(note)"))
             .rows()
             .apply(ValidateRows.with("sane", "total >= 0"))
             .rows();
-    if (way.equals("transforms")) {
-      rows.apply(UpsertRows.into(url, way, "id").withoutStoredRows());
+    if (way.equals("UpsertRows")) {
+      rows.apply(UpsertRows.into(url, "t", "id").withoutStoredRows());
     } else {
       rows.apply(
           JdbcIO.<Row>write()
@@ -94,7 +82,7 @@ public final class Load {
                   JdbcIO.DataSourceConfiguration.create("org.postgresql.Driver", jdbcUrl))
               .withBatchSize(5000)
               .withStatement(
-                  "insert into jdbcio values (?, ?, ?, ?, ?, ?) on conflict (id) do update set shop"
+                  "insert into t values (?, ?, ?, ?, ?, ?) on conflict (id) do update set shop"
                       + " = excluded.shop, note = excluded.note, total = excluded.total, day ="
                       + " excluded.day, paid = excluded.paid")
               .withPreparedStatementSetter(
