@@ -32,6 +32,16 @@ public final class Names {
     return alike.size() == 1 ? candidates.indexOf(alike.get(0)) : -1;
   }
 
+  /** The one of the others that one of the own names means, unless another has a better claim. */
+  public static Optional<String> counterpart(String name, List<String> own, List<String> others) {
+    return meant(name, others).filter(other -> meant(other, own).equals(Optional.of(name)));
+  }
+
+  private static Optional<String> meant(String name, List<String> candidates) {
+    int index = find(name, candidates);
+    return index < 0 ? Optional.empty() : Optional.of(candidates.get(index));
+  }
+
   /** As {@link #find}, but no single match is a mistake about the named kind of thing. */
   public static int require(String what, String name, List<String> candidates) {
     int index = find(name, candidates);

@@ -51,6 +51,12 @@ public interface Participant extends AutoCloseable {
    */
   default void rewind() throws IOException {}
 
+  /**
+   * The job has failed: puts back what it took away for the time of the run. This may take long, so
+   * an interrupted run leaves it to the next.
+   */
+  default void recover() {}
+
   /** Lets go, and discards whatever was not published. */
   @Override
   default void close() {}

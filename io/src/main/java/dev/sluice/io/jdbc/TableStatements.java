@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,6 +28,9 @@ public class TableStatements {
     SAME,
     DIFFERENT
   }
+
+  /** How many rows an upsert has added, and how many it has changed. */
+  public record Upserted(long inserted, long updated) {}
 
   protected final Session session;
   protected final LoadPlan plan;
@@ -58,6 +62,12 @@ public class TableStatements {
 
   /** Adds the rows, in order. */
   public void insert(List<StagedRow> rows) throws SQLException {
+    insert(rows, rowsPerInsert(), "");
+  }
+
+  /** Sends so many rows in each statement, which ends in the given clause. */
+  protected final void insert(List<StagedRow> rows, int rowsEach, String clause)
+      throws SQLException {
     String values = "(" + list(plan.all(), ", ", cell -> value(cell, "?")) + ")";
     String start =
         verb("INSERT")
@@ -69,19 +79,27 @@ public class TableStatements {
             + beforeValues()
             + " VALUES ";
     for (List<StagedRow> some : PreparedCalls.portions(rows, MOST_ROWS_PER_CALL)) {
-      int each = Math.min(rowsPerInsert(), MOST_PARAMETERS / plan.columns().size());
+      int each = Math.min(rowsEach, MOST_PARAMETERS / plan.columns().size());
       int even = each > 1 ? some.size() - some.size() % each : 0;
       if (even > 0) {
         calls.run(
-            start + String.join(", ", Collections.nCopies(each, values)),
+            start + String.join(", ", Collections.nCopies(each, values)) + clause,
             some.subList(0, even),
             each,
             plan.all());
       }
       if (even < some.size()) {
-        calls.run(start + values, some.subList(even, some.size()), 1, plan.all());
+        calls.run(start + values + clause, some.subList(even, some.size()), 1, plan.all());
       }
     }
+  }
+
+  /**
+   * Applies rows that are in key order by the database's own upsert, unless that has nothing to
+   * offer. An error may blame a row that would pass by itself.
+   */
+  public Optional<Upserted> upsert(List<StagedRow> rows) throws SQLException {
+    return Optional.empty();
   }
 
   /** The index of the row that an error from {@link #insert} blames, or -1. */
@@ -123,16 +141,31 @@ public class TableStatements {
    */
   public void storedKeys(List<StagedRow> rows, KeyVisitor visitor)
       throws SQLException, IOException {
-    String arm =
+    for (List<StagedRow> some : lookups(rows, plan.key().size())) {
+      visit(calls.bound(keyLookup(some.size()), some, plan.key()), visitor);
+    }
+  }
+
+  /** How many of these rows, whose keys all differ, the table has. */
+  protected final long countStored(List<StagedRow> rows) throws SQLException {
+    long count = 0;
+    for (List<StagedRow> some : lookups(rows, plan.key().size())) {
+      PreparedStatement query = calls.bound(keyLookup(some.size()), some, plan.key());
+      count += Session.all(query.executeQuery(), row -> true).size();
+    }
+    return count;
+  }
+
+  /** Selects any number, and then the stored key, for each of so many keys that the table has. */
+  protected String keyLookup(int keys) {
+    return union(
+        keys,
         ", "
             + list(plan.key(), ", ", this::spelled)
             + " FROM "
             + table
             + " WHERE "
-            + sameKey(cell -> "?");
-    for (List<StagedRow> some : lookups(rows, plan.key().size())) {
-      visit(calls.bound(union(some.size(), arm), some, plan.key()), visitor);
-    }
+            + sameKey(cell -> "?"));
   }
 
   /** Hands over every key of the table, with a null for each part that is null. */

@@ -114,7 +114,7 @@ final class SchemaCommand extends Command {
       case "mermaid" -> Diagrams.mermaid(schema);
       case "sqlite" -> script(schema, new SqliteDdl(), host);
       case "postgresql" -> script(schema, new PostgresDdl(), host);
-      case "mariadb" -> script(schema, new MariadbDdl(true), host);
+      case "mariadb" -> script(schema, MariadbDdl.forMariadb(), host);
       default -> script(schema, MariadbDdl.portable(), host);
     };
   }

@@ -53,6 +53,9 @@ final class JobRun implements AutoCloseable {
   void execute() throws IOException {
     try (ProgressWatch progress = new ProgressWatch(job.name(), work, binding.host().err())) {
       execute(progress);
+    } catch (IOException | RuntimeException e) {
+      binding.participants().forEach(Participant::recover);
+      throw e;
     }
   }
 

@@ -246,8 +246,12 @@ public final class DatabaseCopy {
         : new Source() {
           @Override
           public BoundSource bind(Binding binding) {
-            // The first job's own write knows whether its rows are those of an unfinished run.
-            loads.stream().skip(1).forEach(DatabaseCopy.this::checkRepeatable);
+            // The first table's rows may be those of an unfinished run, as its own write knows.
+            // Such
+            // a run has made the schema whole.
+            loads.stream()
+                .skip(migration.statements().isEmpty() ? 1 : 0)
+                .forEach(DatabaseCopy.this::checkRepeatable);
             if (!binding.run().dryRun()) {
               target.apply(migration);
               migrated = true;

@@ -7,7 +7,6 @@ import dev.sluice.model.Location;
 import dev.sluice.model.Mistake;
 import dev.sluice.model.Names;
 import dev.sluice.model.Schema;
-import dev.sluice.model.schema.Counterpart;
 import dev.sluice.model.schema.DatabaseSchema;
 import dev.sluice.model.schema.Table;
 import dev.sluice.model.value.Json;
@@ -95,7 +94,7 @@ final class WorkbookOrigin implements Origin {
     }
     List<String> spare = spareSheets();
     for (String table : unplaced) {
-      Counterpart.of(table, unplaced, spare).ifPresent(sheet -> sheetOfTable.put(table, sheet));
+      Names.counterpart(table, unplaced, spare).ifPresent(sheet -> sheetOfTable.put(table, sheet));
     }
   }
 

@@ -13,6 +13,7 @@ import dev.sluice.pipelines.TestDatabase;
 import dev.sluice.pipelines.Trial;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.Before;
 import org.junit.Rule;
@@ -260,6 +261,49 @@ public class ConformanceTest {
     trial.file("in.csv", "n,s\n1,a\n");
     trial.rerun(0);
     assertThat(db.query("select s, n from t"), contains("a|1"));
+  }
+
+  @Test
+  public void manyRowsAtOnceAreCountedAndTouchedAsSingleOnesAre() throws IOException {
+    db.sql(
+        "create table t(a int, b int, v varchar(9), n int default 5, born varchar(9), changed date,"
+            + " primary key (a, b))");
+    IntFunction<String> old = id -> id % 7 + "," + id + ",v,,old\n";
+    trial.file(
+        "in.csv", "a,b,v,n,born\n" + IntStream.range(0, 600).mapToObj(old).collect(joining()));
+    trial.run(0, write(""));
+    trial.file(
+        "in.csv",
+        "a,b,v,n,born\n"
+            + IntStream.range(0, 750)
+                .mapToObj(
+                    id ->
+                        old.apply(id).replace("old", "new")
+                            + (id % 3 == 0 ? old.apply(id).replace('v', 'V') : ""))
+                .collect(joining()));
+    assertThat(
+        changes(trial.run(0, write(", insert_only: [born], touch: [changed]"))),
+        contains(150, 250, 600, 0));
+    assertThat(
+        db.query("select born, count(*), count(changed), count(n) from t group by born order by 1"),
+        contains("new|150|150|0", "old|600|200|0"));
+  }
+
+  @Test
+  public void anUpdateIsNotJudgedByTheDefaultsOfColumnsThatItLeavesAlone() throws IOException {
+    db.sql(
+        "create table t(id int primary key, v int, most int default 0, check (v <= most)); insert"
+            + " into t values (1, 0, 9), (2, 0, 9), (3, 0, 9)");
+    trial.file("in.csv", "id,v\n1,1\n2,10\n3,3\n4,4\n");
+    assertThat(trial.run(3, write("")).rejectedLines(), contains(3, 5));
+    assertThat(db.query("select v from t order by id"), contains("1", "0", "3"));
+  }
+
+  @Test
+  public void aLengthLimitsOnlyTheColumnThatItNames() throws IOException {
+    trial.file("in.csv", "ab,a_b\nx,long\n");
+    trial.run(0, write(", lengths: {ab: 1}"));
+    assertThat(db.query("select ab, a_b from t"), contains("x|long"));
   }
 
   @Test

@@ -120,6 +120,25 @@ public class OwnTypesTest {
   }
 
   @Test
+  public void mariadbKeepsNoTraceOfAnUnchangedRow() throws IOException {
+    TestDatabase db = trial.database(TestDatabase.Kind.MARIADB);
+    db.sql(
+        """
+        create table stamped(id int primary key, n int default 5, at datetime on update now());
+        create table versioned(id int primary key, n int default 5) with system versioning;
+        create table hashed(id text collate utf8mb4_nopad_bin, n int, unique (id))
+        """);
+    trial.file("in.csv", "id,n\n1,\n2,\n");
+    for (String table : List.of("stamped", "versioned", "hashed")) {
+      trial.run(
+          0, "- read: in.csv\n- write: {db: db, table: " + table + ", key: [id], mode: mirror}");
+      assertThat(table, trial.rerun(0).counts("write", Count.UNCHANGED), contains(2));
+    }
+    assertThat(db.query("select count(at) from stamped"), contains("0"));
+    assertThat(db.count("versioned for system_time all"), is(2L));
+  }
+
+  @Test
   public void sqlite() throws IOException {
     TestDatabase db = trial.database(TestDatabase.Kind.SQLITE);
     assertThat(

@@ -7,6 +7,7 @@ import static org.hamcrest.Matchers.empty;
 import static org.hamcrest.Matchers.is;
 import static org.hamcrest.Matchers.not;
 import static org.hamcrest.Matchers.stringContainsInOrder;
+import static org.junit.Assume.assumeThat;
 
 import com.google.common.collect.ImmutableList;
 import dev.sluice.pipelines.TestDatabase;
@@ -16,6 +17,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
+import java.util.function.Consumer;
 import org.junit.Before;
 import org.junit.Rule;
 import org.junit.Test;
@@ -86,7 +88,7 @@ public class RebuildIndexesTest {
 
   @Test
   public void afterAKillAnyWriteRestoresThem() throws Exception {
-    killWhileLoading();
+    stopWhileLoading(Process::destroyForcibly);
     assertThat(
         db.indexes("t"),
         is(before.stream().filter(part -> PLAIN.stream().noneMatch(part::startsWith)).toList()));
@@ -97,20 +99,48 @@ public class RebuildIndexesTest {
 
   @Test
   public void aTableThatWasDroppedSinceDoesNotInheritThem() throws Exception {
-    killWhileLoading();
+    stopWhileLoading(Process::destroyForcibly);
     db.sql("drop table t");
     trial.run(0, "- read: in.csv\n- write: {db: db, table: t}");
     assertThat(db.indexes("t"), is(empty()));
   }
 
+  @Test
+  public void anInterruptedRunSaysThatTheyAreMissing() throws Exception {
+    stopWhileLoading(Process::destroy);
+    assertThat(trial.text("output"), containsString("t lacks indexes"));
+    trial.run(3, LOAD);
+    assertThat(db.indexes("t"), is(before));
+  }
+
+  @Test
+  public void aUserWhoCannotCreateThemDropsNoneAndCanStillWrite() throws Exception {
+    assumeThat(kind, is(TestDatabase.Kind.POSTGRESQL));
+    stopWhileLoading(Process::destroyForcibly);
+    db.sql(
+        """
+        create role keeper login password 'x'; alter table t owner to keeper;
+        grant all on sluice_ledger, p to keeper; revoke create on schema public from public
+        """);
+    String asKeeper =
+        LOAD.replace("db: db", "db: '" + db.url().replace("postgres@", "keeper:x@") + "'");
+    assertThat(
+        trial.run(3, asKeeper.replace(", rebuild_indexes: true", "")).err(),
+        containsString("t lacks indexes"));
+    trial.run(3, LOAD);
+    trial.run(3, asKeeper);
+    assertThat(db.indexes("t"), is(before));
+  }
+
   /** The job hangs in a request that is never answered. */
-  private void killWhileLoading() throws Exception {
+  private void stopWhileLoading(Consumer<Process> stop) throws Exception {
     try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       silent.setSoTimeout(60_000);
       trial.job(LOAD + "\n- http: {url: 'http://127.0.0.1:" + silent.getLocalPort() + "/'}");
       Process run = trial.start("run", "job.yaml");
       try (Socket unused = silent.accept()) {
-        run.destroyForcibly().waitFor();
+        stop.accept(run);
+        run.waitFor();
       }
     }
   }

@@ -84,10 +84,21 @@ public class SelfFeedingTest {
   public void aRunThatFailedAfterItsCommitIsNotRepeatedUnasked() throws IOException {
     db.sql("delete from t where id = 3");
     String job =
-        increment("- read: {db: db, table: t}") + "- write: {java: " + Sulky.class.getName() + "}";
+        """
+        - read: {db: db, table: t}
+        - validate: {given: n is not null}
+        - add: {n: n + 1}
+        - split: {branches: [{steps: [{write: {db: db, table: t}}]}, {steps: [{write: {java: %s}}]}]}
+        max_rejects: 0
+        """
+            .formatted(Sulky.class.getName());
     trial.run(1, job);
     assertThat(values(), contains("2", "3"));
-    assertThat(trial.rerun(2).err(), containsString("which this job also reads"));
+    assertThat(trial.rerun(2).err(), containsString("which this job may also read"));
+    db.sql("update t set n = null where id = 2");
+    assertThat(trial.rerun(1).err(), containsString("max_rejects"));
+    db.sql("update t set n = 3 where id = 2");
+    trial.rerun(2);
     assertThat(values(), contains("2", "3"));
     trial.run(0, increment("- read: {db: db, table: t}"), "--from-scratch");
     assertThat(values(), contains("3", "4"));

@@ -45,6 +45,15 @@ public final class WholeCopyTest {
   @Rule public final Trial trial = new Trial();
 
   @Test
+  public void aFilledTableWithNoKeyIsRefusedBeforeTheSchemaChanges() throws IOException {
+    TestDatabase db = trial.database(TestDatabase.Kind.SQLITE);
+    db.sql("create table notes(note text); insert into notes values ('old')");
+    trial.file("in.yaml", "notes: [{note: new, more: 1}]");
+    assertThat(trial.sluice(2, "copy", "in.yaml", "db").err(), containsString("has rows already"));
+    assertThat(db.query("select * from notes"), contains("old"));
+  }
+
+  @Test
   public void circlesLoadAndKeepTheirKeys() throws IOException {
     for (TestDatabase.Kind kind : TestDatabase.BUILT_IN) {
       TestDatabase db = trial.database(kind);

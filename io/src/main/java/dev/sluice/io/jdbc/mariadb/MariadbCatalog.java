@@ -69,6 +69,26 @@ final class MariadbCatalog {
         .toList();
   }
 
+  /** Whether setting a row to its own values leaves no trace: no new version, and no new time. */
+  static boolean leavesSameRowsAlone(Session session, TableName table) throws SQLException {
+    Object[] name = {table.schema(), table.name()};
+    return session
+            .texts("SELECT table_type FROM information_schema.tables" + THIS_TABLE, name)
+            .contains("BASE TABLE")
+        && session.texts("SELECT extra FROM information_schema.columns" + THIS_TABLE, name).stream()
+            .noneMatch(extra -> extra.toLowerCase(Locale.ROOT).contains("on update"));
+  }
+
+  /** The names of the indexes that can be searched, which a hashed unique one cannot. */
+  static List<String> treeIndexes(Session session, TableName table) throws SQLException {
+    return session.texts(
+        "SELECT index_name FROM information_schema.statistics"
+            + THIS_TABLE
+            + " AND index_type = 'BTREE'",
+        table.schema(),
+        table.name());
+  }
+
   static StoredTable describe(Session session, TableName table) throws SQLException {
     Object[] name = {table.schema(), table.name()};
     // MariaDB's json is longtext with such a check.

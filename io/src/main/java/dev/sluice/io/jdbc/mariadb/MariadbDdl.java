@@ -42,16 +42,18 @@ public final class MariadbDdl extends Ddl {
   private final String exactCollation;
   private final int mostPlaces;
 
-  public MariadbDdl(boolean mariadb) {
-    this(
-        mariadb ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin",
-        mariadb ? MARIADB_PLACES : MYSQL_PLACES);
-  }
-
   private MariadbDdl(String exactCollation, int mostPlaces) {
     super(new MariadbDialect());
     this.exactCollation = exactCollation;
     this.mostPlaces = mostPlaces;
+  }
+
+  public static MariadbDdl forMariadb() {
+    return new MariadbDdl("utf8mb4_nopad_bin", MARIADB_PLACES);
+  }
+
+  static MariadbDdl forMysql() {
+    return new MariadbDdl("utf8mb4_0900_bin", MYSQL_PLACES);
   }
 
   /** Statements that both servers take. */

@@ -116,7 +116,7 @@ public record MariadbDialect() implements Dialect {
 
   @Override
   public Ddl ddl(Session session) throws SQLException {
-    return new MariadbDdl(isMariadb(session));
+    return isMariadb(session) ? MariadbDdl.forMariadb() : MariadbDdl.forMysql();
   }
 
   static boolean isMariadb(Session session) throws SQLException {

@@ -73,7 +73,7 @@ final class PostgresCatalog {
         JOIN pg_attribute ON attrelid = indrelid AND attnum = number) columns
       WHERE indrelid = ?::regclass AND i.relkind = 'i' AND NOT i.relispartition AND i.reltablespace = 0
         AND indisvalid AND NOT indisclustered AND NOT indisexclusion AND bytes < 2600
-        AND obj_description(indexrelid, 'pg_class') IS NULL
+        AND obj_description(indexrelid, 'pg_class') IS NULL AND has_schema_privilege(n.oid, 'CREATE')
         AND pg_get_indexdef(indexrelid)
           = format('CREATE INDEX %I ON %I.%I USING btree (%s)', i.relname, nspname, t.relname, names)
         AND NOT EXISTS (

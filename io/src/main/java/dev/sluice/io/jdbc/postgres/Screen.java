@@ -7,6 +7,7 @@ import dev.sluice.io.jdbc.LoadPlan;
 import dev.sluice.io.jdbc.PreparedCalls;
 import dev.sluice.io.jdbc.Session;
 import dev.sluice.io.jdbc.StagedRow;
+import dev.sluice.model.job.SqlLexer;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.BitSet;
@@ -117,8 +118,17 @@ final class Screen {
                         + " AS "
                         + session.dialect().quote(names.get(cell)))
             .collect(joining(", "));
-    // The driver would take a question mark for a parameter.
-    String breaks = inUse.stream().map(Condition::sql).collect(joining(" OR ")).replace("?", "??");
+    // The driver would take a question mark outside quotes for a parameter.
+    String breaks =
+        SqlLexer.POSTGRESQL
+            .tokens(inUse.stream().map(Condition::sql).collect(joining(" OR ")))
+            .stream()
+            .map(
+                token ->
+                    token.kind() == SqlLexer.Kind.CODE
+                        ? token.text().replace("?", "??")
+                        : token.text())
+            .collect(joining());
     return given.bind(
         calls.prepare(
             "SELECT sluice_place FROM (SELECT place AS sluice_place, "

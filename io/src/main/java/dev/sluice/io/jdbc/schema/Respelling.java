@@ -1,6 +1,6 @@
 package dev.sluice.io.jdbc.schema;
 
-import dev.sluice.model.schema.Counterpart;
+import dev.sluice.model.Names;
 import dev.sluice.model.schema.DatabaseSchema;
 import dev.sluice.model.schema.ForeignKey;
 import dev.sluice.model.schema.Table;
@@ -49,7 +49,7 @@ record Respelling(DatabaseSchema wanted, Survey live) {
   private String columnName(String table, String name) {
     List<String> own = wanted.table(table).map(Table::columnNames).orElse(List.of(name));
     return live.find(table)
-        .flatMap(found -> Counterpart.of(name, own, found.columnNames()))
+        .flatMap(found -> Names.counterpart(name, own, found.columnNames()))
         .orElse(name);
   }
 }

@@ -264,6 +264,20 @@ final class DatabaseTarget implements Participant {
   }
 
   @Override
+  public void recover() {
+    closeSettlement();
+    for (TableTarget table : tables) {
+      if (table.lateIndexes().areAway()) {
+        try (Session session = database.open(Database.Access.WRITE)) {
+          table.lateIndexes().restore(session);
+        } catch (SQLException e) {
+          // The job's own failure is the one to report. Closing warns of the indexes.
+        }
+      }
+    }
+  }
+
+  @Override
   public void close() {
     closeSettlement();
     for (Reshaping unfinished : prepared ? reshapings : List.<Reshaping>of()) {
@@ -274,25 +288,10 @@ final class DatabaseTarget implements Participant {
       }
     }
     if (prepared) {
-      tables.stream().filter(table -> table.lateIndexes().areAway()).forEach(this::restoreIndexes);
+      tables.forEach(table -> table.lateIndexes().warnIfAway());
     }
     prepared = false;
     locks.forEach(Dialect.Lock::close);
-  }
-
-  private void restoreIndexes(TableTarget table) {
-    try (Session session = database.open(Database.Access.WRITE)) {
-      table.lateIndexes().restore(session);
-    } catch (SQLException e) {
-      binding
-          .host()
-          .err()
-          .println(
-              "sluice: "
-                  + table.shape().table().name().name()
-                  + " may lack indexes until its next write: "
-                  + database.explain(e));
-    }
   }
 
   private interface TableWork {

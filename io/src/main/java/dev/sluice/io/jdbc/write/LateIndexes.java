@@ -67,13 +67,32 @@ final class LateIndexes {
 
   /** For a table that is there and empty. */
   void suggestRebuilding(Session session, StoredTable table) throws SQLException {
-    if (!rebuilds
-        && binding.inputs().bytes().orElse(0) >= HUGE_BYTES
-        && !SetAsideIndexes.candidates(session, table).isEmpty()) {
-      binding.remark(
-          "the indexes of "
-              + table.name().name()
-              + " slow a load of this size; rebuild_indexes: true would build them afterwards");
+    if (rebuilds || binding.inputs().bytes().orElse(0) < HUGE_BYTES) {
+      return;
+    }
+    try {
+      if (!SetAsideIndexes.candidates(session, table).isEmpty()) {
+        binding.remark(
+            "the indexes of "
+                + table.name().name()
+                + " slow a load of this size; rebuild_indexes: true would build them afterwards");
+      }
+    } catch (SQLException e) {
+      throwUnlessRefused(session, e);
+    }
+  }
+
+  void warnIfAway() {
+    SetAsideIndexes indexes = away;
+    if (indexes != null) {
+      binding
+          .host()
+          .err()
+          .println(
+              "sluice: "
+                  + indexes.table().name()
+                  + " lacks indexes that rebuild_indexes dropped; the next write by a user who may"
+                  + " create them will");
     }
   }
 
@@ -94,9 +113,21 @@ final class LateIndexes {
 
   void restore(Session session) throws SQLException {
     SetAsideIndexes indexes = away;
-    if (indexes != null) {
+    if (indexes == null) {
+      return;
+    }
+    try {
       indexes.restore(session);
       away = null;
+    } catch (SQLException e) {
+      throwUnlessRefused(session, e);
+    }
+  }
+
+  /** A write that has not asked for rebuilding needs no rights on indexes. */
+  private void throwUnlessRefused(Session session, SQLException e) throws SQLException {
+    if (rebuilds || !session.dialect().isRefusedAccess(e)) {
+      throw e;
     }
   }
 }

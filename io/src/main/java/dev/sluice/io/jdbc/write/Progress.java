@@ -166,20 +166,28 @@ record Progress(String inputs, String rows, Instant started, List<LaneState> lan
     return lanes.stream().map(LaneState::counts).reduce(Counts.NONE, Counts::plus);
   }
 
-  /** Throws if starting over would add rows twice, or change rows that were changed already. */
+  /** Whether starting over would add rows twice, or change rows that were changed already. */
+  boolean cannotBeRepeated(Mode mode, boolean feedsItself) {
+    return committed() > 0 && (mode == Mode.APPEND || feedsItself);
+  }
+
+  private long committed() {
+    return counts().inserted() + counts().updated();
+  }
+
   void checkCanStartOver(Mode mode, boolean feedsItself, TableName table) {
-    long committed = counts().inserted() + counts().updated();
-    if (committed > 0 && (mode == Mode.APPEND || feedsItself)) {
+    if (cannotBeRepeated(mode, feedsItself)) {
       throw new InvalidJob(
           "an unfinished run of "
               + started.truncatedTo(ChronoUnit.SECONDS)
               + " committed "
-              + Texts.count(committed, "row")
+              + Texts.count(committed(), "row")
               + " to "
               + table
               + (feedsItself
-                  ? ", which this job also reads. Its change is in the table; --from-scratch runs"
-                      + " the job again on top of it"
+                  ? ", which this job may also read. Its change is in the table. --from-scratch"
+                      + " makes it again on top of that, and also repeats any earlier jobs and"
+                      + " appends"
                   : ", and the job or its input has changed since. Restore them to finish that run,"
                       + " or remove those rows and run with --from-scratch"));
     }

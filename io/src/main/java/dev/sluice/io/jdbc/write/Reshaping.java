@@ -32,7 +32,7 @@ record Reshaping(TableName table, TableName draft, List<String> indexes) {
     }
     List<TableColumn> wanted =
         TableShape.wanted(write, rows).stream()
-            .map(column -> write.columnFor(column, true))
+            .map(column -> write.columnFor(column, rows, /* nullable= */ true))
             .toList();
     List<String> names = wanted.stream().map(TableColumn::name).toList();
     boolean same =

@@ -55,7 +55,7 @@ record TableShape(
             .toList();
     List<TableColumn> columns =
         wanted(write, rows).stream()
-            .map(column -> write.columnFor(column, !key.contains(column.name())))
+            .map(column -> write.columnFor(column, rows, !key.contains(column.name())))
             .toList();
     Table table =
         new Table(
@@ -93,7 +93,7 @@ record TableShape(
     List<TableColumn> lacking =
         wanted(write, rows).stream()
             .filter(column -> Names.find(column.name(), stored.columnNames()) < 0)
-            .map(column -> write.columnFor(column, true))
+            .map(column -> write.columnFor(column, rows, /* nullable= */ true))
             .toList();
     if (!lacking.isEmpty() && !write.addColumns()) {
       throw new Mistake(

@@ -322,14 +322,13 @@ final class TableTarget implements BoundStep {
     }
   }
 
-  /** Forgets the progress, unless that would let an append add rows twice. */
+  /** Forgets the progress, unless that would let the next run make a change twice. */
   void rewind(Session session) throws SQLException {
     Ledger ledger = load().ledger();
     if (ledger != null
-        && (shape.mode() != Mode.APPEND
-            || Progress.read(ledger, session)
-                .filter(progress -> progress.counts().inserted() > 0)
-                .isEmpty())) {
+        && Progress.read(ledger, session)
+            .filter(progress -> progress.cannotBeRepeated(shape.mode(), feedsItself))
+            .isEmpty()) {
       ledger.forgetProgress(session);
     }
   }

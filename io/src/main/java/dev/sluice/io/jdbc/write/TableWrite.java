@@ -12,6 +12,7 @@ import dev.sluice.io.jdbc.DatabaseUrls;
 import dev.sluice.io.jdbc.TableName;
 import dev.sluice.model.Column;
 import dev.sluice.model.Names;
+import dev.sluice.model.Schema;
 import dev.sluice.model.job.Options;
 import dev.sluice.model.job.Setting;
 import dev.sluice.model.job.UrlTemplate;
@@ -125,17 +126,11 @@ public record TableWrite(
   }
 
   /** The column that is created for one of the rows' columns. */
-  TableColumn columnFor(Column column, boolean nullable) {
-    List<String> limited = List.copyOf(lengths.keySet());
-    int index = Names.find(column.name(), limited);
-    return index < 0
-        ? TableColumn.holding(column, nullable)
-        : new TableColumn(
-            column.name(),
-            ColumnType.STRING,
-            requireNonNull(lengths.get(limited.get(index))),
-            0,
-            nullable);
+  TableColumn columnFor(Column column, Schema rows, boolean nullable) {
+    return Names.counterpart(column.name(), rows.names(), List.copyOf(lengths.keySet()))
+        .map(name -> requireNonNull(lengths.get(name)))
+        .map(length -> new TableColumn(column.name(), ColumnType.STRING, length, 0, nullable))
+        .orElseGet(() -> TableColumn.holding(column, nullable));
   }
 
   @Override

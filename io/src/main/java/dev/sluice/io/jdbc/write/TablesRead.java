@@ -34,7 +34,8 @@ final class TablesRead {
     Deque<String> texts = new ArrayDeque<>(queries.get(database.shown()));
     while (!texts.isEmpty()) {
       String code = bareCode(texts.remove(), session.dialect().lexer());
-      if (names(code, table)) {
+      // A view whose text the user may not see could rest on anything.
+      if (code.isEmpty() || names(code, table)) {
         return true;
       }
       for (TableName view : List.copyOf(unvisited.keySet())) {

@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +59,7 @@ final class Upserter {
       // too.
       gambled = !plan.key().isEmpty() && expectsNewKeys && some.size() > 1;
       counts =
-          counts.plus(plan.key().isEmpty() || gambled ? run(Action.INSERT, some) : merge(some));
+          counts.plus(plan.key().isEmpty() || gambled ? run(Action.INSERT, some) : upsert(some));
     }
     return counts;
   }
@@ -79,6 +80,21 @@ final class Upserter {
     return blamed >= 0 && blamed < inserting.size() ? rows.indexOf(inserting.get(blamed)) : -1;
   }
 
+  private Counts upsert(List<StagedRow> rows) throws SQLException {
+    // A lone row is always merged, so that only its own insert or update can refuse it.
+    Optional<TableStatements.Upserted> done =
+        orderFree && rows.size() > 1 ? statements.upsert(rows) : Optional.empty();
+    Counts counts =
+        done.isPresent()
+            ? new Counts(done.get().inserted(), done.get().updated(), 0, 0)
+            : merge(rows);
+    expectsNewKeys = rows.size() == 1 ? expectsNewKeys : counts.inserted() == rows.size();
+    long unchanged = rows.size() - counts.stored();
+    statements.noteMerged(rows, unchanged);
+    return counts.plus(new Counts(0, 0, unchanged, 0));
+  }
+
+  /** Counts no unchanged rows. */
   private Counts merge(List<StagedRow> rows) throws SQLException {
     // While all rows have been changes, updating first saves asking. The rows that it updates then
     // match.
@@ -96,10 +112,7 @@ final class Upserter {
       counts = counts.plus(run(action, tasks.subList(from, to).stream().map(Task::row).toList()));
     }
     expectsChanges = orderFree && counts.updated() == rows.size();
-    expectsNewKeys = rows.size() == 1 ? expectsNewKeys : counts.inserted() == rows.size();
-    long unchanged = rows.size() - counts.stored();
-    statements.noteMerged(rows, unchanged);
-    return counts.plus(new Counts(0, 0, unchanged, 0));
+    return counts;
   }
 
   /** The table is asked before any of these rows is applied, so only about each key's first row. */
