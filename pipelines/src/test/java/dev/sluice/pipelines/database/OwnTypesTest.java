@@ -100,6 +100,7 @@ public class OwnTypesTest {
     assertThat(
         through(db, "varchar(3) character set latin1", "'äöü'", "'abc '", "'😀'"),
         contains("'äöü'", "!", "!"));
+    assertThat(through(db, "char(3) character set utf16", "'äö'"), contains("'äö'"));
     assertThat(
         through(db, "datetime", "'2024-01-01 10:00:00'", "'2024-01-01 10:00:00.5'"),
         contains("'2024-01-01T10:00:00'", "!"));

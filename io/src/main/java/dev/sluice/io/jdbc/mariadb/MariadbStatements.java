@@ -126,12 +126,12 @@ final class MariadbStatements extends TableStatements {
     boolean collated = column.sqlType().matches("\\w*(char|text)\\b.*");
     return "NOT ("
         + (collated
-            ? "CAST(CONVERT("
-                + stored(cell)
-                + " USING utf8mb4) AS BINARY) <=> CAST("
-                + source
-                + " AS BINARY)"
+            ? utf8Bytes(stored(cell)) + " <=> " + utf8Bytes(source)
             : stored(cell) + " <=> " + source)
         + ")";
+  }
+
+  private static String utf8Bytes(String text) {
+    return "CAST(CONVERT(" + text + " USING utf8mb4) AS BINARY)";
   }
 }

@@ -91,8 +91,8 @@ final class LateIndexes {
           .println(
               "sluice: "
                   + indexes.table().name()
-                  + " lacks indexes that rebuild_indexes dropped; the next write by a user who may"
-                  + " create them will");
+                  + " lacks indexes that rebuild_indexes dropped; the next write builds them, if"
+                  + " its user may");
     }
   }
 
