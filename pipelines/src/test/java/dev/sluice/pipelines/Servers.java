@@ -14,6 +14,8 @@ final class Servers {
   static final Supplier<Integer> POSTGRESQL = Suppliers.memoize(() -> start("postgresql"));
   static final Supplier<Integer> MARIADB = Suppliers.memoize(() -> start("mariadb"));
 
+  static final Supplier<Integer> MYSQL = Suppliers.memoize(() -> start("mysql"));
+
   private Servers() {}
 
   /** The script prints the port once the server answers, and stops it when its input ends. */

@@ -8,6 +8,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -20,6 +21,7 @@ public record TestDatabase(Kind kind, String url, String jdbcUrl) {
     SQLITE,
     POSTGRESQL,
     MARIADB,
+    MYSQL,
     H2
   }
 
@@ -29,7 +31,7 @@ public record TestDatabase(Kind kind, String url, String jdbcUrl) {
 
   static TestDatabase create(Kind kind, Path folder) {
     String name = "db" + COUNT.incrementAndGet();
-    if (kind == Kind.POSTGRESQL || kind == Kind.MARIADB) {
+    if (kind != Kind.SQLITE && kind != Kind.H2) {
       at(kind, kind == Kind.POSTGRESQL ? "postgres" : "", folder).sql("create database " + name);
     }
     return at(kind, name, folder);
@@ -53,15 +55,16 @@ public record TestDatabase(Kind kind, String url, String jdbcUrl) {
                   + "/"
                   + name
                   + "?user=postgres&ApplicationName=test");
-      case MARIADB ->
-          new TestDatabase(
-              kind,
-              "mariadb://root@127.0.0.1:" + Servers.MARIADB.get() + "/" + name,
-              "jdbc:mariadb://127.0.0.1:"
-                  + Servers.MARIADB.get()
-                  + "/"
-                  + name
-                  + "?user=root&sslMode=disable&allowMultiQueries=true&tinyInt1isBit=false&sessionVariables=sql_mode='ANSI_QUOTES,STRICT_ALL_TABLES'");
+      case MARIADB, MYSQL -> {
+        int port = (kind == Kind.MYSQL ? Servers.MYSQL : Servers.MARIADB).get();
+        String place = "127.0.0.1:" + port + "/" + name;
+        yield new TestDatabase(
+            kind,
+            kind.name().toLowerCase(Locale.ROOT) + "://root@" + place,
+            "jdbc:mariadb://"
+                + place
+                + "?user=root&sslMode=disable&allowMultiQueries=true&tinyInt1isBit=false&sessionVariables=sql_mode='ANSI_QUOTES,STRICT_ALL_TABLES'");
+      }
     };
   }
 

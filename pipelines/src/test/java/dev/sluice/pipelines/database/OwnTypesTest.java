@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.contains;
 import static org.hamcrest.Matchers.is;
+import static org.hamcrest.Matchers.stringContainsInOrder;
 
 import dev.sluice.flow.Count;
 import dev.sluice.model.value.Json;
@@ -118,6 +119,25 @@ public class OwnTypesTest {
             .rejectedLines(),
         contains(2));
     assertThat(trial.text("out.csv"), is("d,t\n,\n"));
+  }
+
+  @Test
+  public void mysql() throws IOException {
+    TestDatabase db = trial.database(TestDatabase.Kind.MYSQL);
+    assertThat(
+        through(
+            db,
+            "json",
+            "[0.1,18446744073709551615]",
+            "{'k':[0.12345678901234567890123]}",
+            "[123456789012345678901234567890]"),
+        contains("[0.1,18446744073709551615]", "!", "!"));
+    db.sql(
+        "drop table t; create table t(raw varbinary(9) default 'AB', txt varchar(9) default"
+            + " '0x41')");
+    assertThat(
+        trial.sluice(0, "schema", "db", "--to", "mysql").out(),
+        stringContainsInOrder("DEFAULT X'4142'", "DEFAULT '0x41'"));
   }
 
   @Test

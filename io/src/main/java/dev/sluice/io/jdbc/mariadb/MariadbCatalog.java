@@ -9,6 +9,8 @@ import dev.sluice.io.jdbc.Storage;
 import dev.sluice.io.jdbc.StoredColumn;
 import dev.sluice.io.jdbc.StoredTable;
 import dev.sluice.io.jdbc.TableName;
+import dev.sluice.io.jdbc.Wire;
+import dev.sluice.model.Type;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
@@ -111,13 +113,9 @@ final class MariadbCatalog {
               String sqlType = row.getString(2);
               String extra = row.getString(5).toLowerCase(Locale.ROOT);
               Storage storage =
-                  MariadbTypes.storage(
-                      checks.contains(
-                              "json_valid(" + session.dialect().quote(row.getString(1)) + ")")
-                          ? "json"
-                          : sqlType,
-                      row.getString(3),
-                      row.getLong(4));
+                  checks.contains("json_valid(" + session.dialect().quote(row.getString(1)) + ")")
+                      ? Storage.of(Type.JSON, Wire.TEXT)
+                      : MariadbTypes.storage(sqlType, row.getString(3), row.getLong(4));
               return new StoredColumn(
                   row.getString(1),
                   sqlType,

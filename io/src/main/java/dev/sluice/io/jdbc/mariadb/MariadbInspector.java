@@ -135,10 +135,12 @@ final class MariadbInspector extends Inspector {
         .forEach(key -> table.add(key.foreignKey(Map.of())));
   }
 
-  /** MySQL gives a literal default without its quotes. */
+  /** MySQL gives a literal default without its quotes, and one of bytes in hexadecimal. */
   private static String mysqlDefault(CatalogEntry column) {
     String given = column.text("column_default");
-    return column.flag("has_default") && !column.text("extra").contains("default_generated")
+    return column.flag("has_default")
+            && !(column.text("column_type").contains("binary(") && given.startsWith("0x"))
+            && !column.text("extra").contains("default_generated")
         ? "'" + given.replace("\\", "\\\\").replace("'", "''") + "'"
         : given;
   }

@@ -1,5 +1,6 @@
 package dev.sluice.io.jdbc.mariadb;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.base.Utf8;
@@ -9,6 +10,8 @@ import dev.sluice.io.jdbc.Wire;
 import dev.sluice.model.BadRow;
 import dev.sluice.model.Type;
 import dev.sluice.model.value.Conversions;
+import dev.sluice.model.value.Numbers;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -58,7 +61,9 @@ final class MariadbTypes {
           Storage.temporal(Type.TIMESTAMP, size, sqlType, Wire.TEXT)
               .then((value, conversions) -> Storage.sqlText(value));
       case "timestamp" -> instant(Storage.temporal(Type.TIMESTAMPTZ, size, sqlType, Wire.TEXT));
-      case "json" -> Storage.of(Type.JSON, Wire.TEXT);
+      case "json" ->
+          Storage.of(Type.JSON, Wire.TEXT)
+              .then((value, conversions) -> unrounded((JsonNode) value));
       case "enum", "set" -> member(sqlType);
       case "varchar" -> Storage.text(size, sqlType, Wire.TEXT).with(equality(collation));
       case "char" ->
@@ -94,6 +99,22 @@ final class MariadbTypes {
               ? Storage.of(Type.BYTES, Wire.BYTES)
               : Storage.of(Type.TEXT, Wire.TEXT);
     };
+  }
+
+  /** MySQL's own json type keeps each number as an integer of 64 bits or as a double. */
+  private static JsonNode unrounded(JsonNode json) {
+    if (json.isNumber() && !isHeldInJson(json.decimalValue())) {
+      throw BadRow.value(json, "has more digits than a number in MySQL's json holds");
+    }
+    json.forEach(MariadbTypes::unrounded);
+    return json;
+  }
+
+  private static boolean isHeldInJson(BigDecimal number) {
+    int bits = number.signum() < 0 ? Long.SIZE - 1 : Long.SIZE;
+    double nearest = number.doubleValue();
+    return (number.scale() == 0 && number.unscaledValue().bitLength() <= bits)
+        || (Double.isFinite(nearest) && Numbers.survives(number, nearest));
   }
 
   private static KeyEquality equality(String collation) {
