@@ -135,12 +135,17 @@ final class MariadbInspector extends Inspector {
         .forEach(key -> table.add(key.foreignKey(Map.of())));
   }
 
-  /** MySQL gives a literal default without its quotes, and one of bytes in hexadecimal. */
+  /**
+   * MySQL gives a literal default without its quotes, one of bytes in hexadecimal, and an
+   * expression, as which a long column's default counts, with a further layer of backslashes.
+   */
   private static String mysqlDefault(CatalogEntry column) {
     String given = column.text("column_default");
-    return column.flag("has_default")
-            && !(column.text("column_type").contains("binary(") && given.startsWith("0x"))
-            && !column.text("extra").contains("default_generated")
+    if (column.text("extra").contains("default_generated")) {
+      return given.replaceAll("\\\\([\\\\'])", "$1");
+    }
+    boolean bytes = column.text("column_type").contains("binary(") && given.startsWith("0x");
+    return column.flag("has_default") && !bytes
         ? "'" + given.replace("\\", "\\\\").replace("'", "''") + "'"
         : given;
   }
