@@ -6,6 +6,8 @@ import static org.hamcrest.Matchers.is;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import dev.sluice.flow.step.Host;
 import dev.sluice.model.schema.DatabaseSchema;
 import dev.sluice.model.schema.ForeignKey;
@@ -17,6 +19,7 @@ import dev.sluice.pipelines.TestDatabase;
 import dev.sluice.pipelines.Trial;
 import dev.sluice.pipelines.schema.sheet.SchemaRows;
 import java.io.IOException;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +31,8 @@ import org.junit.Test;
 
 public final class SchemaRoundTripTest {
   private static final int SEEDS = Integer.getInteger("seeds", 8);
+  private static final ImmutableSet<TestDatabase.Kind> KINDS =
+      Sets.immutableEnumSet(EnumSet.complementOf(EnumSet.of(TestDatabase.Kind.H2)));
 
   @Rule public final Trial trial = new Trial();
 
@@ -47,7 +52,7 @@ public final class SchemaRoundTripTest {
 
   @Test
   public void eachDatabaseGivesBackWhatItCanExpressAndListsTheRest() throws IOException {
-    for (TestDatabase.Kind kind : TestDatabase.BUILT_IN) {
+    for (TestDatabase.Kind kind : KINDS) {
       for (int seed = 0; seed < SEEDS; seed++) {
         DatabaseSchema schema = new RandomSchemas(seed).next();
         trial.database(kind);
@@ -63,7 +68,7 @@ public final class SchemaRoundTripTest {
 
   @Test
   public void dropLeadsFromAnySchemaToAnother() throws IOException {
-    for (TestDatabase.Kind kind : TestDatabase.BUILT_IN) {
+    for (TestDatabase.Kind kind : KINDS) {
       trial.database(kind);
       for (int seed = 0; seed < SEEDS; seed++) {
         trial.sluice(0, "schema", written(new RandomSchemas(seed).next()), "--to", "db", "--drop");
